@@ -2,15 +2,16 @@
 # in the dialect into TARGET: compiled for each instruction set of the CPU, and as text for the
 # GPUs' compilers. SOURCE is absolute or relative to src/. Code reaches the result by declaring
 #   namespace whorl::kernels { extern const device::Module NAME; }
+# With the option NO_VECTORS, one build serves every instruction set.
 function(whorl_add_kernels)
-    cmake_parse_arguments(PARSE_ARGV 0 arg "" "TARGET;NAME;SOURCE" "KERNELS")
+    cmake_parse_arguments(PARSE_ARGV 0 arg "NO_VECTORS" "TARGET;NAME;SOURCE" "KERNELS")
     set(name ${arg_NAME})
     set(stem ${CMAKE_CURRENT_BINARY_DIR}/kernels/${name})
     cmake_path(ABSOLUTE_PATH arg_SOURCE BASE_DIRECTORY ${PROJECT_SOURCE_DIR}/src
                OUTPUT_VARIABLE source)
 
     set(instruction_sets baseline)
-    if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+    if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND NOT arg_NO_VECTORS)
         list(APPEND instruction_sets avx2 avx512)
     endif()
     set(avx2_flags -mavx2 -mfma)
@@ -29,7 +30,7 @@ function(whorl_add_kernels)
 
     list(TRANSFORM instruction_sets PREPEND ${name}_ OUTPUT_VARIABLE tables)
     list(JOIN tables "[], " table_declarations)
-    list(APPEND tables nullptr nullptr)
+    list(APPEND tables ${name}_baseline ${name}_baseline)
     list(SUBLIST tables 0 3 tables)
     list(JOIN tables ", " tables)
     configure_file(${PROJECT_SOURCE_DIR}/cmake/module.cpp.in ${stem}.cpp @ONLY)

@@ -33,6 +33,12 @@ public:
         return values;
     }
 
+    /// All values: in place on a CPU, else as a copy that is kept in `spare`.
+    [[nodiscard]] std::span<T> on_host(std::vector<T>& spare) {
+        if (void* values = memory_->on_host()) return {static_cast<T*>(values), size_};
+        return spare = read(0, size_);
+    }
+
 private:
     static Window window(std::size_t first, std::size_t count) {
         return {first * sizeof(T), count * sizeof(T), 1, count * sizeof(T)};

@@ -48,6 +48,8 @@ public:
     virtual void download(const Window& window, void* to) = 0;
     /// The address of what a kernel takes for a pointer to this memory.
     [[nodiscard]] virtual const void* handle() const = 0;
+    /// Null unless this is the host's own memory.
+    [[nodiscard]] virtual void* on_host() const { return nullptr; }
 };
 
 struct Argument {

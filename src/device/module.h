@@ -19,7 +19,7 @@ struct CpuKernel {
 struct Module {
     const char* name;
     std::string_view (*source)();  ///< with its includes in place
-    /// Each list ends with a null name, and is null if it was not built for this architecture.
+    /// Each list ends with a null name. The baseline stands in for one that was not built.
     const CpuKernel* baseline;
     const CpuKernel* avx2;
     const CpuKernel* avx512;

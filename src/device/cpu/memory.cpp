@@ -69,6 +69,7 @@ public:
     }
 
     [[nodiscard]] const void* handle() const override { return &data_; }
+    [[nodiscard]] void* on_host() const override { return data_; }
 
 private:
     /// Cuts the packed bytes into equal tasks, whatever the rows' length, and those into runs.

@@ -1,0 +1,60 @@
+// The dialect's part for kernels that work on whole numbers which many items share.
+//
+//   uchar, uint, uwide    unsigned, of 8, 32 and 64 bits
+//   count_ones, lowest_one, highest_one    of a uint; a place counts from 0 and needs a one
+//   glance, publish       a load and a store of a uint that others may be changing. A glance gives
+//                         a value that the word has had, but perhaps not the latest.
+//   compare_and_swap, fetch_add, fetch_min, fetch_max, fetch_or
+//                         atomic on a uint; each gives the latest value before its own change
+//   fetch_add_wide        the same on a GLOBAL uwide
+//
+// None of them orders other accesses: only `sync_group` and the end of a kernel do. Those on a uint
+// take GLOBAL and LOCAL pointers alike, and so are macros.
+#ifndef WHORL_DEVICE_DIALECT_INTEGERS_H
+#define WHORL_DEVICE_DIALECT_INTEGERS_H
+
+#include "device/dialect/dialect.h"
+
+#if defined(WHORL_CUDA)
+
+typedef unsigned char uchar;
+typedef unsigned int uint;
+typedef unsigned long long uwide;
+
+FUNCTION int count_ones(uint bits) { return __popc(bits); }
+FUNCTION int lowest_one(uint bits) { return __ffs(bits) - 1; }
+FUNCTION int highest_one(uint bits) { return 31 - __clz(bits); }
+
+// Plain, so that the first-level cache serves the words that everyone reads.
+#define glance(address) (*(address))
+#define publish(address, value) (*(address) = (value))
+#define compare_and_swap atomicCAS
+#define fetch_add atomicAdd
+#define fetch_min atomicMin
+#define fetch_max atomicMax
+#define fetch_or atomicOr
+#define fetch_add_wide atomicAdd
+
+#elif defined(WHORL_OPENCL)
+
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+typedef ulong uwide;
+
+FUNCTION int count_ones(uint bits) { return (int)popcount(bits); }
+FUNCTION int highest_one(uint bits) { return 31 - (int)clz(bits); }
+FUNCTION int lowest_one(uint bits) { return highest_one(bits & (0U - bits)); }
+
+#define glance(address) (*(address))
+#define publish(address, value) (*(address) = (value))
+#define compare_and_swap atomic_cmpxchg
+#define fetch_add atomic_add
+#define fetch_min atomic_min
+#define fetch_max atomic_max
+#define fetch_or atomic_or
+#define fetch_add_wide atom_add
+
+#else
+#include "device/dialect/integers_cpu.h"
+#endif
+
+#endif
