@@ -9,7 +9,6 @@ FUNCTION int count_ones(uint bits) { return __builtin_popcount(bits); }
 FUNCTION int lowest_one(uint bits) { return __builtin_ctz(bits); }
 FUNCTION int highest_one(uint bits) { return 31 - __builtin_clz(bits); }
 
-// NOLINTBEGIN(readability-non-const-parameter): the check does not see the built-ins write
 FUNCTION uint glance(const uint* address) { return __atomic_load_n(address, __ATOMIC_RELAXED); }
 FUNCTION void publish(uint* address, uint value) {
     __atomic_store_n(address, value, __ATOMIC_RELAXED);
@@ -32,7 +31,6 @@ FUNCTION uwide fetch_add_wide(uwide* address, uwide value) {
 FUNCTION uint fetch_or(uint* address, uint value) {
     return __atomic_fetch_or(address, value, __ATOMIC_RELAXED);
 }
-// NOLINTEND(readability-non-const-parameter)
 
 FUNCTION uint fetch_min(uint* address, uint value) {
     uint seen = glance(address);
