@@ -34,6 +34,7 @@ struct ReadOptions {
     std::optional<double> max_weight;
 
     int threads = 1;
+    std::size_t piece_bytes = std::size_t{512} * 1024;  ///< what a thread reads at a time
     Warn warn = [](const std::string&) {};
     /// Asked now and then, on the calling thread. True throws Error `stopped`.
     std::function<bool()> stop = [] { return false; };
@@ -51,6 +52,10 @@ public:
     [[nodiscard]] virtual std::size_t slots() const = 0;
     /// Whether the vertices have the order of their slots.
     [[nodiscard]] virtual bool in_slot_order() const = 0;
+    /// Whether some vertex has several slots, because its id is spelled both `7` and `007`. The
+    /// last edges that were taken join those slots and are not the file's. A forest over the slots
+    /// may then hold loops and cycles of vertices.
+    [[nodiscard]] virtual bool have_aliases() const = 0;
     /// `no_vertex` for a gap. Takes constant time.
     [[nodiscard]] virtual Vertex vertex_in(Vertex slot) const = 0;
 
