@@ -3,13 +3,15 @@ find_package(OpenCL REQUIRED)
 include(CudaHeaders)
 
 whorl_room(device
-    capacity.cpp choice.cpp compile.cpp contract.cpp host.cpp
+    capacity.cpp choice.cpp compile.cpp contract.cpp host.cpp scan.cpp
     cpu/backend.cpp cpu/memory.cpp cpu/team.cpp
     opencl/api.cpp opencl/backend.cpp opencl/compiler.cpp opencl/program.cpp opencl/queue.cpp)
 target_link_libraries(whorl_device PUBLIC whorl_core PRIVATE OpenMP::OpenMP_CXX OpenCL::OpenCL)
 target_compile_definitions(whorl_device PRIVATE CL_TARGET_OPENCL_VERSION=120)
 whorl_add_kernels(TARGET whorl_device NAME device_copy SOURCE device/kernels/copy.h
                   KERNELS fill_values copy_values)
+whorl_add_kernels(TARGET whorl_device NAME device_scan SOURCE device/kernels/scan.h NO_VECTORS
+                  KERNELS sum_pieces scan_pieces)
 
 if(cuda_include_dirs)
     target_sources(whorl_device PRIVATE
