@@ -12,3 +12,8 @@ target_sources(whorl_io PRIVATE source.cpp unpacker.cpp)
 target_include_directories(whorl_io SYSTEM PUBLIC ${ZSTD_INCLUDE_DIR})
 target_link_libraries(whorl_io PUBLIC ZLIB::ZLIB ${ZSTD_LIBRARY})
 target_compile_definitions(whorl_io PRIVATE ZLIB_CONST)
+
+find_package(TIFF REQUIRED)
+target_sources(whorl_io PRIVATE
+    array_file.cpp array_hdf5.cpp array_npy.cpp array_storage.cpp array_tiff.cpp tiff.cpp)
+target_link_libraries(whorl_io PRIVATE whorl_device TIFF::TIFF)

@@ -78,9 +78,7 @@ std::vector<double> read_dataset(hid_t dataset, const Shape& shape, const Slab& 
         throw Failure(fmt::format("its shape is ({}); this grid needs ({}), x last",
                                   fmt::join(stored, ", "), fmt::join(shape, ", ")));
     }
-    if (checked(H5Pall_filters_avail(Handle(H5Dget_create_plist(dataset)))) == 0) {
-        throw Failure("this HDF5 library lacks the filter that compressed it; gzip always works");
-    }
+    hdf5::require_filters(dataset);
     return hdf5::read_slab(dataset, slab);
 }
 

@@ -111,6 +111,13 @@ Handle open_file(const std::filesystem::path& path) {
     return Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, file_access()));
 }
 
+Handle open_image(const std::string& name, std::span<std::byte> bytes) {
+    const Handle access = file_access();
+    checked(H5Pset_fapl_core(access, bytes.size(), false));
+    checked(H5Pset_file_image(access, bytes.data(), bytes.size()));
+    return Handle(H5Fopen(name.c_str(), H5F_ACC_RDONLY, access));
+}
+
 Handle create_group(hid_t parent, const std::string& name) {
     return Handle(
         H5Gcreate2(parent, name.c_str(), H5P_DEFAULT, timeless(H5P_GROUP_CREATE), H5P_DEFAULT));
@@ -127,6 +134,12 @@ std::vector<std::int64_t> extents_of(hid_t dataset) {
     std::vector<hsize_t> extents(checked(H5Sget_simple_extent_ndims(space)));
     checked(H5Sget_simple_extent_dims(space, extents.data(), nullptr));
     return {extents.begin(), extents.end()};
+}
+
+void require_filters(hid_t dataset) {
+    if (checked(H5Pall_filters_avail(Handle(H5Dget_create_plist(dataset)))) == 0) {
+        throw Failure("this HDF5 library lacks the filter that compressed it; gzip always works");
+    }
 }
 
 std::vector<double> read_slab(hid_t dataset, const Slab& slab) {

@@ -3,6 +3,7 @@
 
 #include <hdf5.h>
 
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <span>
@@ -63,11 +64,15 @@ private:
 
 Handle create_file(const std::filesystem::path& path);
 Handle open_file(const std::filesystem::path& path);
+/// A copy of a file's bytes. `name` must not be that of a file which exists.
+Handle open_image(const std::string& name, std::span<std::byte> bytes);
 Handle create_group(hid_t parent, const std::string& name);
 /// A dataset of doubles, yet to be written.
 Handle create_dataset(hid_t parent, const std::string& name, std::span<const std::int64_t> shape);
 
 std::vector<std::int64_t> extents_of(hid_t dataset);
+/// Throws Failure unless this HDF5 library can unpack the dataset.
+void require_filters(hid_t dataset);
 /// A slab of a dataset that is not 3D is all of it.
 std::vector<double> read_slab(hid_t dataset, const Slab& slab);
 void write_slab(hid_t dataset, const Slab& slab, std::span<const double> values);
