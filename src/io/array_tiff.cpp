@@ -73,10 +73,11 @@ std::int64_t count_after(std::string_view text, std::string_view key) {
 
 /// The axes beyond a page's two that are longer than 1, if ImageJ, OME or tifffile describes them.
 std::vector<std::int64_t> described_axes(std::string_view description) {
-    constexpr std::string_view tifffile = R"({"shape": [)";
+    constexpr std::string_view shape_key = R"("shape": [)";
     std::vector<std::int64_t> axes;
-    if (description.starts_with(tifffile)) {
-        description.remove_prefix(tifffile.size());
+    const std::size_t shape = description.find(shape_key);
+    if (description.starts_with('{') && shape != std::string_view::npos) {
+        description.remove_prefix(shape + shape_key.size());
         for (const std::string_view word : split(split(description, ']').front(), ',')) {
             axes.push_back(parse_integer(trimmed(word)).value_or(1));
         }

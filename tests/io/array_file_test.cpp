@@ -294,6 +294,7 @@ TEST_F(TiffStack, NamesWhatIsWrong) {
         {{{.role = FILETYPE_REDUCEDIMAGE}}, "only thumbnails"},
         {{{.description = "ImageJ=1\nimages=3\n"}, {}}, "announces 3 planes, but holds 2"},
         {{{.description = "ImageJ=1\nimages=3\n"}}, "before the last of its 3 planes"},
+        {{{.description = R"({"truncated": true, "shape": [4, 21, 37]})"}}, "its 4 planes"},
         {{{.description = "ImageJ=1\nimages=4\nchannels=2\nslices=2\n"}}, "4 dimensions"},
         {{{.description = R"({"shape": [2, 1, 2, 21, 37]})"}}, "4 dimensions"},
         {{{.description = R"(<Pixels SizeC="2" SizeT="2" SizeZ="2">)"}}, "5 dimensions"}};
