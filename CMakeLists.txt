@@ -32,6 +32,7 @@ find_package(nlohmann_json REQUIRED)
 foreach(room core device grid tune io view stencil neighbors graphs hydro mhd components run cli)
     add_subdirectory(src/${room})
 endforeach()
+add_subdirectory(bench)
 include(Install)
 
 if(WHORL_TESTS)

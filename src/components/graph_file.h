@@ -1,6 +1,7 @@
 // From a graph's file to its labels.
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <span>
 #include <string>
@@ -29,5 +30,10 @@ struct LabelledGraph {
 
 LabelledGraph label_graph_file(device::Device& device, io::Source& source,
                                const graphs::ReadOptions& options, const GraphRequest& request);
+
+/// The labels of a graph in the host's memory. The edges' ends must be below `vertices`.
+std::vector<Vertex> label_edges(device::Device& device, std::size_t vertices,
+                                std::span<const Edge> edges,
+                                const std::optional<Algorithm>& algorithm);
 
 }  // namespace whorl::components

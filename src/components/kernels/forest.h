@@ -74,7 +74,7 @@ FUNCTION uint link_rem(int find, GLOBAL uint* parent, Climber a, Climber b) {
 
 /// The rule for those who have no reason to choose.
 FUNCTION uint unite(GLOBAL uint* parent, uint a, uint b) {
-    return link_rem(FIND_HALVE, parent, climber_at(parent, a), climber_at(parent, b));
+    return link_roots(FIND_HALVE, parent, climber_at(parent, a), climber_at(parent, b));
 }
 
 /// Points a vertex at its root, in a kernel where nothing else changes `parent`. It publishes each

@@ -8,8 +8,11 @@
 //                         atomic on a uint; each gives the latest value before its own change
 //   fetch_add_wide        the same on a GLOBAL uwide
 //
-// None of them orders other accesses: only `sync_group` and the end of a kernel do. Those on a uint
-// take GLOBAL and LOCAL pointers alike, and so are macros.
+// None of them orders other accesses. Those on a uint take GLOBAL and LOCAL pointers alike, and so
+// are macros. One group hands over to another, which must be running, by a GLOBAL uint:
+//
+//   raise_count           adds 1, after the item's earlier accesses
+//   await_count           waits until it has reached a value, before the item's later accesses
 #ifndef WHORL_DEVICE_DIALECT_INTEGERS_H
 #define WHORL_DEVICE_DIALECT_INTEGERS_H
 
@@ -34,6 +37,7 @@ FUNCTION int highest_one(uint bits) { return 31 - __clz(bits); }
 #define fetch_max atomicMax
 #define fetch_or atomicOr
 #define fetch_add_wide atomicAdd
+#define fence_device __threadfence
 
 #elif defined(WHORL_OPENCL)
 
@@ -52,9 +56,34 @@ FUNCTION int lowest_one(uint bits) { return highest_one(bits & (0U - bits)); }
 #define fetch_max atomic_max
 #define fetch_or atomic_or
 #define fetch_add_wide atom_add
+#define fence_device() mem_fence(CLK_GLOBAL_MEM_FENCE)
 
 #else
 #include "device/dialect/integers_cpu.h"
+#endif
+
+#if defined(WHORL_CUDA) || defined(WHORL_OPENCL)
+
+FUNCTION void raise_count(GLOBAL uint* count) {
+#if PTX_TARGET >= 70
+    asm volatile("red.release.gpu.global.add.u32 [%0], 1;" ::"l"(count) : "memory");
+#else
+    fence_device();
+    fetch_add(count, 1);
+#endif
+}
+
+FUNCTION void await_count(GLOBAL uint* count, uint value) {
+    for (uint seen = 0; seen < value;) {
+#if PTX_TARGET >= 70
+        asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(count) : "memory");
+#else
+        seen = fetch_add(count, 0);
+        fence_device();
+#endif
+    }
+}
+
 #endif
 
 #endif

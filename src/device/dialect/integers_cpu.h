@@ -1,4 +1,6 @@
 // integers.h for the CPU.
+#include <sched.h>
+
 #include <cstdint>
 
 using uchar = std::uint8_t;
@@ -42,4 +44,11 @@ FUNCTION uint fetch_max(uint* address, uint value) {
     uint seen = glance(address);
     while (value > seen && compare_and_swap(address, seen, value) != seen) seen = glance(address);
     return seen;
+}
+
+FUNCTION void raise_count(uint* count) { __atomic_fetch_add(count, 1, __ATOMIC_RELEASE); }
+
+/// Yields, because the thread that it waits for may need this core.
+FUNCTION void await_count(const uint* count, uint value) {
+    while (__atomic_load_n(count, __ATOMIC_ACQUIRE) < value) sched_yield();
 }

@@ -1,0 +1,10 @@
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+add_library(bench_inputs STATIC EXCLUDE_FROM_ALL labels/inputs.cpp)
+target_include_directories(bench_inputs PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(bench_inputs PUBLIC whorl_components PRIVATE OpenMP::OpenMP_CXX)
+
+add_executable(bench_labels labels/main.cpp)
+target_link_libraries(bench_labels PRIVATE bench_inputs)
+if(NOT WHORL_TESTS)
+    set_target_properties(bench_labels PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

@@ -1,0 +1,105 @@
+// The passes over compressed sparse rows.
+//
+// An item takes a vertex and its first arcs. It lists the rest in pieces, which teams of items
+// share out in a second kernel, so that no item is left alone with a hub.
+//
+// Where each edge is listed from both ends, a vertex is done as soon as it is in the giant: an arc
+// that leaves the giant will be met from its other end. Without a giant, half of the arcs suffice.
+#ifndef WHORL_COMPONENTS_KERNELS_GRAPH_ARCS_H
+#define WHORL_COMPONENTS_KERNELS_GRAPH_ARCS_H
+
+#include "components/kernels/joining.h"
+
+enum {
+    OWN_ARCS = GROUP_SIZE == 1 ? PIECE_ARCS : FIRST_ARCS,
+    TEAM_SIZE = GROUP_SIZE % 8 == 0 ? 8 : 1
+};
+
+typedef struct {
+    Joiner joiner;
+    GLOBAL const uint* neighbours;
+    uint giant;
+    bool only_downwards;
+} ArcWalk;
+
+FUNCTION ArcWalk begin_walk(Joiner joiner, GLOBAL const uint* neighbours, int symmetric) {
+    const uint giant = symmetric ? joiner.notes[NOTE_GIANT] : NO_VERTEX;
+    const ArcWalk walk = {joiner, neighbours, giant, symmetric && giant == NO_VERTEX};
+    return walk;
+}
+
+FUNCTION bool is_done(ArcWalk* walk, uint vertex) {
+    const Joiner joiner = walk->joiner;
+    if (joiner.rule.join == JOIN_PUSH) return glance(joiner.marks + vertex) != joiner.rule.level;
+    if (joiner.rule.join == JOIN_PULL) return glance(joiner.marks + vertex) != 0;
+    if (walk->giant == NO_VERTEX) return false;
+    if (!is_union_find(joiner.rule)) {
+        return glance(joiner.parent + stand_in(joiner, vertex)) == walk->giant;
+    }
+    const uint root = find_root(joiner.rule.find, joiner.parent, vertex);
+    if (root == walk->giant) return true;
+    walk->giant = find_root(joiner.rule.find, joiner.parent, walk->giant);
+    return root == walk->giant;
+}
+
+/// Joins every `step`-th arc of a run, and says whether the vertex is done before its end.
+FUNCTION bool walk_arcs(ArcWalk* walk, uint vertex, uwide first, uwide last, int step) {
+    for (uwide arc = first; arc < last; arc += step) {
+        if (is_done(walk, vertex)) return true;
+        const uint neighbour = walk->neighbours[arc];
+        if (!walk->only_downwards || neighbour < vertex) join(walk->joiner, vertex, neighbour);
+    }
+    return false;
+}
+
+KERNEL void clear_pieces(GLOBAL uwide* piece_count) {
+    if (item_id() == 0) *piece_count = 0;
+}
+
+/// Joins the first `count` arcs of each vertex.
+KERNEL void sample_arcs(IndexRange range, GLOBAL const uwide* offsets,
+                        GLOBAL const uint* neighbours, int count, JoinRule rule,
+                        GLOBAL uint* parent, GLOBAL uint* notes) {
+    const Joiner joiner = {rule, parent, 0, notes};
+    ArcWalk walk = begin_walk(joiner, neighbours, false);
+    FOR_EACH(vertex, range) {
+        const uwide first = offsets[vertex];
+        walk_arcs(&walk, (uint)vertex, first, least_index(first + count, offsets[vertex + 1]), 1);
+    }
+}
+
+KERNEL void join_arcs(IndexRange range, GLOBAL const uwide* offsets, GLOBAL const uint* neighbours,
+                      int symmetric, JoinRule rule, GLOBAL uint* parent, GLOBAL uint* marks,
+                      GLOBAL uint* notes, GLOBAL ArcPiece* pieces, GLOBAL uwide* piece_count) {
+    const Joiner joiner = {rule, parent, marks, notes};
+    ArcWalk walk = begin_walk(joiner, neighbours, symmetric);
+    FOR_EACH(vertex, range) {
+        const uwide first = offsets[vertex];
+        const uwide last = offsets[vertex + 1];
+        const uwide rest = least_index(first + OWN_ARCS, last);
+        if (walk_arcs(&walk, (uint)vertex, first, rest, 1) || rest == last) continue;
+        const uint count = (uint)((last - rest + PIECE_ARCS - 1) / PIECE_ARCS);
+        const uwide place = fetch_add_wide(piece_count, (uwide)count);
+        for (uint number = 0; number < count; ++number) {
+            const ArcPiece piece = {(uint)vertex, number};
+            pieces[place + number] = piece;
+        }
+    }
+}
+
+KERNEL void join_pieces(GLOBAL const uwide* offsets, GLOBAL const uint* neighbours, int symmetric,
+                        JoinRule rule, GLOBAL uint* parent, GLOBAL uint* marks, GLOBAL uint* notes,
+                        GLOBAL const ArcPiece* pieces, GLOBAL const uwide* piece_count) {
+    const Joiner joiner = {rule, parent, marks, notes};
+    ArcWalk walk = begin_walk(joiner, neighbours, symmetric);
+    const int team = (group_id() * GROUP_SIZE + item_id()) / TEAM_SIZE;
+    const int teams = group_count() * GROUP_SIZE / TEAM_SIZE;
+    for (uwide index = team; index < *piece_count; index += teams) {
+        const ArcPiece piece = pieces[index];
+        const uwide first = offsets[piece.vertex] + OWN_ARCS + (uwide)piece.number * PIECE_ARCS;
+        const uwide last = least_index(first + PIECE_ARCS, offsets[(uwide)piece.vertex + 1]);
+        walk_arcs(&walk, piece.vertex, first + item_id() % TEAM_SIZE, last, TEAM_SIZE);
+    }
+}
+
+#endif
