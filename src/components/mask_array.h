@@ -3,26 +3,19 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <vector>
 
+#include "components/mask_rule.h"
 #include "device/buffer.h"
 #include "io/array.h"
 
 namespace whorl::components {
 
-struct MaskRule {
-    int connectivity = 0;             ///< 4, 8, 6, 18 or 26; 0 for faces only
-    std::array<bool, 3> periodic{};   ///< by the array's axes
-    bool binary = false;              ///< all values but 0 join, not just equal ones
-    std::optional<double> threshold;  ///< the values above it join; real ones need it
-};
-
 struct LabelledMask {
     device::Buffer<std::uint32_t> labels;  ///< 0, or from 1 in the order of their first cells
     std::vector<std::uint64_t> sizes;      ///< of label 1 and on
-    double seconds = 0;                    ///< on the device, without the copies
+    double seconds = 0;                    ///< on the device, from cells to labels
 };
 
 /// Throws InputError unless `cells` is a mask in 2D or 3D that fits the rule.
@@ -31,9 +24,11 @@ LabelledMask label_mask(device::Device& device, const io::Array& cells, const Ma
 /// The same labels by a plain flood fill, which shares no code with the kernels.
 std::vector<std::uint32_t> flood_mask(const io::Array& cells, const MaskRule& rule);
 
-/// Where a component lies along one axis. Across a periodic face `low` is above `high`.
+/// Where a component lies along one axis. Across a periodic face `low` is above `high`, and the
+/// centroid is that of the component in one piece, wrapped to below the axis's length. One that is
+/// at every place along an axis has no such piece: it gets what it would on an open axis.
 struct Reach {
-    double centroid = 0;
+    double centroid = 0;  ///< the mean of its cells' indices
     std::int64_t low = 0;
     std::int64_t high = 0;  ///< of its last cell
 };

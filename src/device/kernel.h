@@ -25,6 +25,26 @@ struct HostSide<T*> {
     static Argument argument(Type buffer) { return {buffer.memory().handle(), sizeof(void*)}; }
 };
 
+/// For a parameter `const void*`: a buffer of any type. What it is made from must outlive it.
+class Untyped {
+public:
+    template <class T>
+    Untyped(const Buffer<T>& buffer) : handle_(buffer.memory().handle()) {}
+    /// Memory of the host's, in place. Only a CPU can take it.
+    explicit Untyped(const void* const* address) : handle_(address) {}
+
+    [[nodiscard]] const void* handle() const { return handle_; }
+
+private:
+    const void* handle_;
+};
+
+template <>
+struct HostSide<const void*> {
+    using Type = Untyped;
+    static Argument argument(Type memory) { return {memory.handle(), sizeof(void*)}; }
+};
+
 /// A kernel with its parameters' types, which are checked against its source when it is found.
 template <class... Parameters>
 class Kernel {

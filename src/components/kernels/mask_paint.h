@@ -1,0 +1,119 @@
+// From the forest to labels and sizes. A tree's root is its first run, so counting the roots
+// numbers the components in the order of their first cells.
+#ifndef WHORL_COMPONENTS_KERNELS_MASK_PAINT_H
+#define WHORL_COMPONENTS_KERNELS_MASK_PAINT_H
+
+#include "components/kernels/forest.h"
+#include "components/kernels/mask_words.h"
+
+/// Leaves a bit for each run that is a root, and their count for each word of such bits. `parent`
+/// has room for whole words.
+KERNEL void mark_roots(wide runs, GLOBAL const uint* parent, GLOBAL uint* roots,
+                       GLOBAL uint* counts) {
+    FOR_SHARE(word, TILE_WORDS, (runs + WORD_BITS - 1) / WORD_BITS) {
+        const uint first = (uint)word * WORD_BITS;
+        WORD_OF(uint) own;
+        LOAD_WORD(own, parent + first);
+        uint bits = 0;
+        FOR_BITS(k) bits |= (uint)(own.at[k] == first + k) << k;
+        bits &= bits_below((int)least_wide(runs - first, WORD_BITS));
+        roots[word] = bits;
+        counts[word] = count_ones(bits);
+    }
+}
+
+FUNCTION uint label_of_run(GLOBAL uint* parent, GLOBAL const uint* roots,
+                           GLOBAL const uint* roots_before, uint run) {
+    const uint above = glance(parent + run);
+    const uint root = find_root(FIND_PLAIN, parent, above);
+    if (root != above) publish(parent + run, root);
+    const uint word = root / WORD_BITS;
+    return run_at(roots_before[word], roots[word], 1U << root % WORD_BITS) + 1;
+}
+
+/// The label of the cell at `place` in a word. `labels` begins with the last run before the word.
+FUNCTION uint label_of_cell(MaskWord word, int place, LOCAL const uint* labels) {
+    const uint label = labels[count_ones(word.starts & bits_below(place + 1))];
+    return label & (0U - (word.filled >> place & 1));
+}
+
+#if defined(__AVX2__) && !defined(WHORL_OPENCL)
+#include "components/kernels/mask_paint_cpu.h"
+#else
+enum { STROKE = 4 };
+
+/// Writes the labels of STROKE cells from `place` on.
+FUNCTION void paint_stroke(MaskWord word, int place, LOCAL const uint* labels, GLOBAL uint* to) {
+    Quad quad;
+    UNROLL for (int k = 0; k < STROKE; ++k) quad.at[k] = label_of_cell(word, place + k, labels);
+    *(GLOBAL Quad*)to = quad;
+}
+#endif
+
+/// The items first share out the tile's runs and then its cells, so that all accesses coalesce.
+KERNEL void paint_labels(MaskGrid grid, GLOBAL const MaskWord* words, GLOBAL const uint* before,
+                         GLOBAL uint* parent, GLOBAL const uint* roots,
+                         GLOBAL const uint* roots_before, GLOBAL uint* labels) {
+    // From the last run before the tile on. A stroke may read past the end.
+    GROUP_ARRAY(uint, of_runs, TILE_WORDS * WORD_BITS + STROKE);
+    const wide first = (wide)group_id() * TILE_WORDS;
+    const int count = (int)least_wide(grid.cells - first * WORD_BITS, TILE_WORDS * WORD_BITS);
+    words += first;
+    before += first;
+    labels += first * WORD_BITS;
+    const int last = (count - 1) / WORD_BITS;
+    const uint earlier = before[0];
+    const int runs = (int)(before[last] - earlier) + count_ones(words[last].starts);
+    for (int k = item_id(); k <= runs; k += GROUP_SIZE) {
+        of_runs[k] =
+            earlier + k > 0 ? label_of_run(parent, roots, roots_before, earlier + k - 1) : 0;
+    }
+    sync_group();
+    const uint whole = count - count % STROKE;
+    for (uint cell = item_id() * STROKE; cell < whole; cell += GROUP_SIZE * STROKE) {
+        const uint word = cell / WORD_BITS;
+        paint_stroke(words[word], (int)(cell % WORD_BITS), of_runs + (before[word] - earlier),
+                     labels + cell);
+    }
+    for (int cell = (int)whole + item_id(); cell < count; cell += GROUP_SIZE) {
+        labels[cell] =
+            label_of_cell(words[last], cell % WORD_BITS, of_runs + (before[last] - earlier));
+    }
+}
+
+/// An item gathers cells for so many labels, and adds them to `sizes` when another needs the place.
+enum { TALLIES = GROUP_SIZE == 1 ? 4096 : 1 };
+
+typedef struct {
+    uint label;
+    uint cells;
+} Tally;
+
+FUNCTION void hand_in(Tally tally, GLOBAL uwide* sizes) {
+    if (tally.label != 0) fetch_add_wide(sizes + (tally.label - 1), (uwide)tally.cells);
+}
+
+KERNEL void add_sizes(MaskGrid grid, GLOBAL const MaskWord* words, GLOBAL const uint* labels,
+                      GLOBAL uwide* sizes) {
+    const Tally none = {0, 0};
+    Tally tallies[TALLIES];
+    for (int k = 0; k < TALLIES; ++k) tallies[k] = none;
+    FOR_SHARE(word, SIZING_TILES * TILE_WORDS, grid.words) {
+        const MaskWord own = words[word];
+        uint begins = own.starts | (own.filled & 1);
+        for (uint ends = own.filled & ~continued(own); ends != 0; ends &= ends - 1) {
+            const uint label = labels[word * WORD_BITS + lowest_one(begins)];
+            Tally* tally = tallies + label % TALLIES;
+            if (tally->label != label) {
+                hand_in(*tally, sizes);
+                tally->label = label;
+                tally->cells = 0;
+            }
+            tally->cells += lowest_one(ends) - lowest_one(begins) + 1;
+            begins &= begins - 1;
+        }
+    }
+    for (int k = 0; k < TALLIES; ++k) hand_in(tallies[k], sizes);
+}
+
+#endif

@@ -1,0 +1,180 @@
+#include "components/mask_labeller.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+
+#include "core/error.h"
+#include "device/capacity.h"
+#include "device/scan.h"
+
+namespace whorl::kernels {
+extern const device::Module components_mask;
+}
+
+namespace whorl::components {
+namespace {
+
+/// Whole words of runs, all numbered below NO_VERTEX.
+constexpr std::int64_t most_runs = (std::int64_t{1} << 32) - WORD_BITS;
+
+int shares_of(std::int64_t count, std::int64_t each) {
+    return static_cast<int>((count + each - 1) / each);
+}
+
+/// Noise starts a run in at most a quarter of the cells, and at half of the rows' beginnings.
+std::int64_t runs_of_noise(const MaskGrid& grid) {
+    return std::min(grid.cells / 4 + grid.cells / 64 + grid.ny * grid.nz / 2, most_runs);
+}
+
+/// All that takes memory by the run.
+struct RunForest {
+    RunForest(device::Device& device, std::size_t words)
+        : parent(device, words * WORD_BITS), roots(device, words), roots_before(device, words) {}
+
+    static double bytes(std::int64_t runs) { return 4.25 * static_cast<double>(runs); }
+
+    device::Buffer<std::uint32_t> parent;
+    device::Buffer<std::uint32_t> roots;
+    device::Buffer<std::uint32_t> roots_before;
+};
+
+}  // namespace
+
+struct MaskLabeller::Parts {
+    using Counts = const std::uint32_t*;
+    using OverWords =
+        device::Kernel<MaskGrid, const void*, const MaskWord*, Counts, std::uint32_t*>;
+
+    Parts(device::Device& on, device::Program& program, const MaskPlan& planned, int cell_bytes)
+        : device(on),
+          plan(planned),
+          pack(program, fmt::format("pack_{}", cell_bytes)),
+          hook(program, plan.grid.reach == 1 ? "hook_by_faces" : "hook_by_all"),
+          link(program, plan.grid.reach == 1 ? "link_by_faces" : "link_by_all"),
+          shorten_paths(program, "shorten_paths"),
+          link_across(program, "link_across"),
+          mark_roots(program, "mark_roots"),
+          paint(program, "paint_labels"),
+          add_sizes(program, "add_sizes"),
+          words(on, plan.grid.words + 1),  // a row may be lined up from one word further
+          before(on, plan.grid.words),
+          varied(on, 1),
+          scan(on),
+          profile(on) {
+        make_room(runs_of_noise(plan.grid));
+    }
+
+    void make_room(std::int64_t runs) {
+        if (forest && runs <= static_cast<std::int64_t>(forest->parent.size())) return;
+        forest.reset();
+        device::require_room(device, {RunForest::bytes(runs)}, "linking the mask's runs");
+        forest = std::make_unique<RunForest>(device, shares_of(runs, WORD_BITS));
+    }
+
+    /// Gives their count.
+    std::int64_t find_runs(device::Untyped cells) {
+        if (plan.grid.width != 0) varied.write(std::array{0U});
+        profile.run("pack", 0,
+                    [&] { pack(tiles, plan.grid, plan.range, cells, words, before, varied); });
+        profile.run("scan", 0, [&] { scan(before, plan.grid.words); });
+        const auto runs = static_cast<std::int64_t>(scan.total());
+        if (runs > most_runs) {
+            throw InputError(fmt::format(
+                "the mask has {} runs of like cells along its last axis; at most {} are allowed",
+                runs, most_runs));
+        }
+        return runs;
+    }
+
+    void link_runs(device::Untyped cells, std::int64_t runs) {
+        MaskGrid grid = plan.grid;
+        if (grid.width != 0 && varied.read(0, 1)[0] == 0) grid.width = 0;
+        device::Buffer<std::uint32_t>& parent = forest->parent;
+        profile.run("hook", 0, [&] { hook(tiles, grid, cells, words, before, parent); });
+        profile.run("shorten", 0, [&] { shorten_paths(shares_of(runs, TILE_RUNS), runs, parent); });
+        profile.run("link", 0, [&] { link(tiles, grid, cells, words, before, parent); });
+        const std::array lengths{grid.nx, grid.ny, grid.nz};
+        for (int axis = 0; axis < 3; ++axis) {
+            if ((plan.periodic >> axis & 1) == 0) continue;
+            link_across(shares_of(grid.cells / lengths.at(axis), TILE_WORDS), grid, plan.periodic,
+                        axis, cells, words, before, parent);
+        }
+    }
+
+    void paint_runs(std::int64_t runs, device::Buffer<std::uint32_t>& labels) {
+        RunForest& trees = *forest;
+        const int root_words = shares_of(runs, WORD_BITS);
+        profile.run("roots", 0, [&] {
+            mark_roots(shares_of(root_words, TILE_WORDS), runs, trees.parent, trees.roots,
+                       trees.roots_before);
+            scan(trees.roots_before, root_words);
+        });
+        profile.run("paint", 0, [&] {
+            paint(tiles, plan.grid, words, before, trees.parent, trees.roots, trees.roots_before,
+                  labels);
+        });
+    }
+
+    device::Device& device;
+    MaskPlan plan;
+    int tiles = shares_of(plan.grid.words, TILE_WORDS);
+    device::Kernel<MaskGrid, KeyRange, const void*, MaskWord*, std::uint32_t*, std::uint32_t*> pack;
+    OverWords hook;
+    OverWords link;
+    device::Kernel<std::int64_t, std::uint32_t*> shorten_paths;
+    device::Kernel<MaskGrid, int, int, const void*, const MaskWord*, Counts, std::uint32_t*>
+        link_across;
+    device::Kernel<std::int64_t, Counts, std::uint32_t*, std::uint32_t*> mark_roots;
+    device::Kernel<MaskGrid, const MaskWord*, Counts, std::uint32_t*, Counts, Counts,
+                   std::uint32_t*>
+        paint;
+    device::Kernel<MaskGrid, const MaskWord*, Counts, std::uint64_t*> add_sizes;
+    device::Buffer<MaskWord> words;
+    device::Buffer<std::uint32_t> before;  ///< the runs that start before each word
+    device::Buffer<std::uint32_t> varied;  ///< whether any cell is above 1
+    std::unique_ptr<RunForest> forest;
+    device::Scan scan;
+    device::Profile profile;
+};
+
+MaskLabeller::MaskLabeller(device::Device& device, std::span<const std::int64_t> shape,
+                           io::Element element, const MaskRule& rule) {
+    check_mask("the mask", shape, element, rule);
+    const MaskPlan plan = plan_mask(shape, element, rule);
+    const auto cells = static_cast<double>(plan.grid.cells);
+    device::require_room(
+        device, {4 * cells, 12 * static_cast<double>(plan.grid.words), RunForest::bytes(runs_of_noise(plan.grid))},
+        "labelling the mask");
+    device::BuildOptions options;
+    options.group_size = std::min<int>(TILE_WORDS, device.properties().largest_group);
+    parts_ = std::make_unique<Parts>(device, *device.build(kernels::components_mask, options), plan,
+                                     element.bytes);
+}
+
+MaskLabeller::~MaskLabeller() = default;
+
+void MaskLabeller::label(device::Untyped cells, device::Buffer<std::uint32_t>& labels) {
+    if (static_cast<std::int64_t>(labels.size()) < parts_->plan.grid.cells) {
+        throw std::logic_error("a mask has more cells than the buffer for its labels");
+    }
+    const std::int64_t runs = parts_->find_runs(cells);
+    parts_->make_room(runs);
+    parts_->link_runs(cells, runs);
+    parts_->paint_runs(runs, labels);
+}
+
+std::size_t MaskLabeller::count() const { return parts_->scan.total(); }
+
+std::vector<std::uint64_t> MaskLabeller::sizes(const device::Buffer<std::uint32_t>& labels) const {
+    device::Buffer<std::uint64_t> sums(parts_->device, count());
+    parts_->add_sizes(shares_of(parts_->tiles, SIZING_TILES), parts_->plan.grid, parts_->words,
+                      labels, sums);
+    return sums.read(0, sums.size());
+}
+
+device::Profile& MaskLabeller::profile() { return parts_->profile; }
+
+}  // namespace whorl::components
