@@ -24,9 +24,8 @@ Regridded::Regridded(Read source, Shape from, const Shape& to, const std::array<
 
 Regridded::Sum Regridded::sum_for(std::int64_t point, std::int64_t from, std::int64_t to,
                                   bool periodic) {
-    const std::int64_t ends = periodic ? 0 : 1;
-    const double place = static_cast<double>(point * (from - ends)) /
-                         static_cast<double>(std::max<std::int64_t>(to - ends, 1));
+    const double place = static_cast<double>(point * intervals_of(from, periodic)) /
+                         static_cast<double>(std::max<std::int64_t>(intervals_of(to, periodic), 1));
     const std::int64_t count = std::min<std::int64_t>(6, from);
     std::int64_t first = static_cast<std::int64_t>(place) - (count - 1) / 2;
     if (!periodic) first = std::clamp<std::int64_t>(first, 0, from - count);

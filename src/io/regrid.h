@@ -10,6 +10,11 @@
 
 namespace whorl::io {
 
+/// How many spacings an axis is long.
+constexpr std::int64_t intervals_of(std::int64_t points, bool periodic) {
+    return periodic ? points : points - 1;
+}
+
 /// A 3D field on a grid with other numbers of points, by polynomials through six points per axis.
 /// The first point of each axis keeps its place; so does the last, unless the axis is periodic.
 class Regridded {

@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "core/precision.h"
 #include "mhd/names.h"
 
 namespace whorl::mhd {

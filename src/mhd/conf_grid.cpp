@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "io/regrid.h"
 #include "mhd/names.h"
 
 namespace whorl::mhd {
@@ -143,7 +144,7 @@ int read_points(Settings& settings, std::size_t axis) {
         settings.integer(along(*size, axis), fewest_points_per_axis, most_points_per_axis));
 }
 
-std::optional<double> read_spacing(Settings& settings, std::size_t axis, int intervals) {
+std::optional<double> read_spacing(Settings& settings, std::size_t axis, std::int64_t intervals) {
     const auto extent = settings.find({"AC_ds", "AC_len", key_for(axis, "AC_ds")});
     if (!extent) return std::nullopt;
     const double value = along(*extent, axis).real(extent_interval);
@@ -165,7 +166,7 @@ void read_grid(Settings& settings, Problem& problem) {
             problem.boundaries[q][axis] = keys.sides(static_cast<Variable>(q));
         }
         problem.points[axis] = read_points(settings, axis);
-        const int intervals = problem.points[axis] - (keys.is_periodic() ? 0 : 1);
+        const std::int64_t intervals = io::intervals_of(problem.points[axis], keys.is_periodic());
         const auto spacing = read_spacing(settings, axis, intervals);
         problem.spacing[axis] = spacing.value_or(1);
         if (!spacing) ++axes_without_spacing;

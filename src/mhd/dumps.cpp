@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/file.h"
+#include "grid/volume.h"
 #include "mhd/mesh_folder.h"
 #include "mhd/names.h"
 
@@ -53,7 +54,7 @@ std::string mesh_info(const Conf& conf) {
         parameters[fmt::format("AC_ds{}", axis_names[axis])] = conf.problem.spacing[axis];
     }
     std::string text =
-        fmt::format("size_t AcRealSize {}\nint endian 1\n", bytes_per_real(conf.problem.precision));
+        fmt::format("size_t AcRealSize {}\nint endian 1\n", grid::bytes_of(conf.problem.precision));
     for (const auto& [key, value] : parameters) {
         const auto* whole = std::get_if<std::int64_t>(&value);
         text += whole ? fmt::format("int {} {}\n", key, *whole)

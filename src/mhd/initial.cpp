@@ -9,6 +9,7 @@
 #include <optional>
 #include <utility>
 
+#include "core/precision.h"
 #include "device/cpu/team.h"
 #include "io/field_file.h"
 #include "io/regrid.h"
@@ -178,7 +179,7 @@ Source hdf5_source(const fs::path& file, Variable variable) {
 std::array<double, 3> box_of(const Conf& conf) {
     std::array<double, 3> lengths = conf.problem.spacing;
     for (std::size_t axis = 0; axis < 3; ++axis) {
-        lengths[axis] *= conf.problem.points[axis] - (conf.is_periodic(axis) ? 0 : 1);
+        lengths[axis] *= io::intervals_of(conf.problem.points[axis], conf.is_periodic(axis));
     }
     return lengths;
 }

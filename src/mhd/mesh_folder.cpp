@@ -10,7 +10,9 @@
 #include <optional>
 #include <system_error>
 
+#include "core/precision.h"
 #include "core/text.h"
+#include "grid/volume.h"
 #include "mhd/names.h"
 
 namespace whorl::mhd {
@@ -114,7 +116,7 @@ std::int64_t size_of(const fs::path& file) {
 }
 
 std::int64_t bytes_of(std::span<const std::int64_t> extent, Precision precision) {
-    return extent[0] * extent[1] * extent[2] * bytes_per_real(precision);
+    return extent[0] * extent[1] * extent[2] * static_cast<std::int64_t>(grid::bytes_of(precision));
 }
 
 /// Fills in those rows of a slab of the whole grid that the segment has.
@@ -243,8 +245,8 @@ void MeshFolder::check_size(const Segment& segment) const {
     refuse(segment.file,
            fmt::format("it has {} bytes, which is {} values in double precision or {} in single; "
                        "{} points in {} precision take {}{}",
-                       found, found / bytes_per_real(Precision::float64),
-                       found / bytes_per_real(Precision::float32), size_name(segment.extent),
+                       found, found / grid::bytes_of(Precision::float64),
+                       found / grid::bytes_of(Precision::float32), size_name(segment.extent),
                        precision_name(precision()), needed,
                        is_indexed_ ? fmt::format(", as {} has it", index_name)
                                    : fmt::format(". A snapshot of another size or precision than "

@@ -25,10 +25,6 @@ constexpr std::string_view index_header =
 /// The index counts them, though the files lack them.
 constexpr std::int64_t ghosts_per_axis = 6;
 
-constexpr std::int64_t bytes_per_real(Precision precision) {
-    return precision == Precision::float64 ? sizeof(double) : sizeof(float);
-}
-
 /// A line of the index.
 struct IndexEntry {
     Precision precision = Precision::float64;

@@ -41,10 +41,6 @@ inline std::string field_name(Variable variable) {
     return name.substr(name.find('_') + 1);
 }
 
-constexpr std::string_view precision_name(Precision precision) {
-    return precision == Precision::float64 ? "double" : "single";
-}
-
 /// Of a shape in the order of the files, with x first as in a conf: `64 x 32 x 16`.
 inline std::string size_name(std::span<const std::int64_t> shape) {
     return fmt::format("{} x {} x {}", shape[2], shape[1], shape[0]);

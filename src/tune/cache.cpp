@@ -14,6 +14,7 @@
 
 #include "core/error.h"
 #include "core/file.h"
+#include "core/precision.h"
 #include "device/compile.h"
 
 namespace whorl::tune {
@@ -88,7 +89,7 @@ Key key_of(const Tunable& tunable, const device::Properties& device) {
     return {.kernel = tunable.name,
             .variant = tunable.variant,
             .hash = hash,
-            .precision = tunable.precision == Precision::float32 ? "single" : "double",
+            .precision = std::string(precision_name(tunable.precision)),
             .size_class = size_class(tunable.size),
             .device = model_of(device.description),
             .driver = device.driver};
