@@ -26,14 +26,17 @@ int common_exponent(double magnitude) {
     return exponent >= -3 && exponent <= 4 ? 0 : exponent;
 }
 
-/// `-2.5` and -7 become `−2.5×10⁻⁷`.
-std::string with_exponent(std::string mantissa, int exponent) {
+std::string power_of_ten(int exponent) {
     constexpr std::array superscripts{"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
-    if (mantissa.starts_with('-')) mantissa.replace(0, 1, "−");
-    if (exponent == 0) return mantissa;
-    std::string text = mantissa + "×10";
+    std::string text = "10";
     for (const char c : std::to_string(exponent)) text += c == '-' ? "⁻" : superscripts[c - '0'];
     return text;
+}
+
+/// `-2.5` and -7 become `−2.5×10⁻⁷`.
+std::string with_exponent(std::string mantissa, int exponent) {
+    if (mantissa.starts_with('-')) mantissa.replace(0, 1, "−");
+    return exponent == 0 ? mantissa : mantissa + "×" + power_of_ten(exponent);
 }
 
 /// `digit` times ten to the `exponent`.
@@ -99,6 +102,29 @@ std::vector<Tick> Scale::ticks(double intervals) const {
         const std::string mantissa = fmt::format("{:.{}f}", n * shown_step, decimals);
         ticks.push_back(
             {.share = share(n * step), .label = i == 0 ? "0" : with_exponent(mantissa, exponent)});
+    }
+    return ticks;
+}
+
+LogScale::LogScale(double greatest)
+    : decades_(std::max(1, static_cast<int>(std::ceil(std::log10(greatest))))) {}
+
+double LogScale::share(double value) const {
+    constexpr double room = 0.03;
+    return std::lerp(room, 1 - room, std::log10(value) / decades_);
+}
+
+std::vector<Tick> LogScale::ticks() const {
+    const bool is_short = decades_ <= 2;
+    std::vector<Tick> ticks;
+    for (int exponent = 0; exponent <= decades_; ++exponent) {
+        const double power = std::pow(10.0, exponent);
+        ticks.push_back(
+            {share(power), is_short || exponent < 2 ? typeset(power) : power_of_ten(exponent)});
+        if (!is_short || exponent == decades_) continue;
+        for (const double value : {2 * power, 5 * power}) {
+            ticks.push_back({share(value), typeset(value)});
+        }
     }
     return ticks;
 }

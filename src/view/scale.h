@@ -38,6 +38,20 @@ private:
     double high_;
 };
 
+/// A logarithmic axis from 1 to a power of ten, with a little room at both ends.
+class LogScale {
+public:
+    explicit LogScale(double greatest);
+
+    [[nodiscard]] double share(double value) const;
+
+    /// At the powers of ten; on a short scale at their doubles and halves too.
+    [[nodiscard]] std::vector<Tick> ticks() const;
+
+private:
+    int decades_;
+};
+
 /// `value` to five digits, typeset like the labels of ticks.
 std::string typeset(double value);
 

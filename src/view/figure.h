@@ -1,0 +1,73 @@
+// What all pictures have in common: the style, a framed box, a heading and ticks.
+#pragma once
+
+#include <cmath>
+#include <string_view>
+#include <vector>
+
+#include "io/image.h"
+#include "view/lettering.h"
+#include "view/scale.h"
+
+namespace whorl::view {
+
+inline constexpr io::Rgb paper{255, 255, 255};
+inline constexpr io::Rgb ink{32, 34, 40};
+inline constexpr io::Rgb faint_ink{92, 96, 106};
+inline constexpr Lettering axis_name{.size = 20, .colour = ink};
+inline constexpr Lettering label{.size = 17, .colour = faint_ink};
+
+// Lengths are in pixels.
+inline constexpr int margin = 28;
+inline constexpr int gap = 8;
+inline constexpr int tick_length = 6;
+inline constexpr int above_plot = 92;
+inline constexpr int below_plot = 80;
+
+struct Box {
+    int left = 0, top = 0, width = 0, height = 0;
+
+    [[nodiscard]] int right() const { return left + width; }
+    [[nodiscard]] int bottom() const { return top + height; }
+    /// The ends of a scale fall on the frame, which lies just outside the box.
+    [[nodiscard]] int x_at(double share) const { return left - 1 + rounded(share * (width + 1)); }
+    [[nodiscard]] int y_at(double share) const { return bottom() - rounded(share * (height + 1)); }
+
+    static int rounded(double pixels) { return static_cast<int>(std::lround(pixels)); }
+};
+
+/// `colour_at` takes pixels from the box's lower left corner.
+template <class ColourAt>
+void paint(io::Image& image, const Box& box, const ColourAt& colour_at) {
+    for (int y = 0; y < box.height; ++y) {
+        for (int x = 0; x < box.width; ++x) {
+            image.at(box.left + x, box.bottom() - 1 - y) = colour_at(x, y);
+        }
+    }
+}
+
+void rule(io::Image& image, const Box& box, io::Rgb colour = faint_ink);
+
+template <class ColourAt>
+void paint_framed(io::Image& image, const Box& box, const ColourAt& colour_at) {
+    rule(image, {box.left - 1, box.top - 1, box.width + 2, box.height + 2});
+    paint(image, box, colour_at);
+}
+
+/// The width of the longest label.
+int widest(const std::vector<Tick>& ticks);
+
+/// What the name and the ticks of a vertical axis take.
+int left_of_plot(const std::vector<Tick>& ticks);
+
+void draw_heading(io::Image& image, const Box& plot, std::string_view title,
+                  std::string_view caption);
+
+/// The ticks, and the name at the foot of the image.
+void draw_x_axis(io::Image& image, const Box& plot, const std::vector<Tick>& ticks,
+                 std::string_view name);
+/// Likewise. A name of more than one letter is turned to run upwards.
+void draw_y_axis(io::Image& image, const Box& plot, const std::vector<Tick>& ticks,
+                 std::string_view name);
+
+}  // namespace whorl::view
