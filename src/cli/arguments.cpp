@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <string_view>
 #include <vector>
@@ -28,6 +29,15 @@ constexpr const char* tune_footer = R"(Examples:
   whorl tune --list
 
 Later runs of about that size on that device use the result.)";
+
+constexpr const char* label_footer = R"(Examples:
+  whorl label edges.txt.gz --save labels.csv --save sizes.png
+  whorl label pairs.csv --header --columns left,right --weight score --min-weight 0.9
+  whorl label scan.tif --connectivity 26 --min-size 10 --save labels.npy --regions grains.csv
+  whorl label stars.npy --link-length 0.2 --box 100 --periodic all
+  producer | whorl label - --stream
+
+Exit status: 0 done, 1 it failed, 2 bad usage or input, 128+n stopped by signal n.)";
 
 /// CLI11 by itself would read 010 as eight, and a number that is too large as the largest.
 template <class Integer>
@@ -67,14 +77,18 @@ void add_extent_options(CLI::App& app, RunOptions& options) {
         ->type_name("FILE");
 }
 
-void add_device_options(CLI::App& app, RunOptions& options) {
+void add_device_choice(CLI::App& app, std::string& device, int& threads) {
     app.option_defaults()->group("Device");
-    app.add_option("--device", options.device,
+    app.add_option("--device", device,
                    "auto (default), cpu[:avx512|avx2|baseline], cuda[:N] or opencl[:N]")
         ->type_name("NAME");
-    app.add_option("--threads", options.threads, "CPU threads (default: all cores)")
+    app.add_option("--threads", threads, "CPU threads (default: all cores)")
         ->type_name("N")
         ->transform(whole_number(1));
+}
+
+void add_device_options(CLI::App& app, RunOptions& options) {
+    add_device_choice(app, options.device, options.threads);
     const auto set_precision = [&options](const std::string& word) {
         if (word != "double" && word != "single") {
             throw InputError(
@@ -86,14 +100,16 @@ void add_device_options(CLI::App& app, RunOptions& options) {
         ->type_name("WORD");
 }
 
+void add_saving(CLI::App& app, std::filesystem::path& out,
+                std::vector<std::filesystem::path>& saves, const std::string& what) {
+    app.option_defaults()->group("Output");
+    app.add_option("--out", out, "The folder for all output (default: .)")->type_name("DIR");
+    app.add_option("--save", saves, what)->type_name("FILE")->allow_extra_args(false);
+}
+
 void add_output_options(CLI::App& app, RunCommand& command) {
     RunOptions& options = command.options;
-    app.option_defaults()->group("Output");
-    app.add_option("--out", options.out, "The folder for all output (default: .)")
-        ->type_name("DIR");
-    app.add_option("--save", options.saves, "Write the final state (.h5) or a picture (.png)")
-        ->type_name("FILE")
-        ->allow_extra_args(false);
+    add_saving(app, options.out, options.saves, "Write the final state (.h5) or a picture (.png)");
     app.add_option("--every", options.every, "Save every N steps where FILE has * for the step")
         ->type_name("N")
         ->transform(whole_number<std::int64_t>(1));
@@ -134,6 +150,110 @@ void add_tune_options(CLI::App& app, TuneCommand& command) {
     });
 }
 
+/// An option whose one word goes to `take`. An empty word would pass for no option at all.
+CLI::Option* add_word(CLI::App& app, const std::string& name, const std::string& placeholder,
+                      const std::string& help,
+                      const std::function<void(const std::string&)>& take) {
+    const auto take_checked = [name, take](const std::string& word) {
+        if (word.empty()) throw InputError(fmt::format("{}: cannot be empty", name));
+        take(word);
+    };
+    return app.add_option_function<std::string>(name, take_checked, help)->type_name(placeholder);
+}
+
+template <class Text>
+auto store_in(Text& text) {
+    return [&text](const std::string& word) { text = word; };
+}
+
+double real_for(std::string_view option, std::string_view word) {
+    const std::optional<double> value = parse_real(trimmed(word));
+    if (value && !std::isnan(*value)) return *value;
+    throw InputError(fmt::format("{}: cannot be '{}'; use a number such as 0.5", option, word));
+}
+
+void add_real(CLI::App& app, const std::string& name, std::optional<double>& value,
+              const std::string& help) {
+    add_word(app, name, "X", help,
+             [name, &value](const std::string& word) { value = real_for(name, word); });
+}
+
+void add_count(CLI::App& app, const std::string& name, std::optional<std::uint64_t>& count,
+               const std::string& help) {
+    add_word(app, name, "N", help, [&count](const std::string& word) {
+        count = parse_integer(word);
+    })->transform(whole_number<std::int64_t>(1));
+}
+
+void add_table_options(CLI::App& app, LabelOptions& options) {
+    app.option_defaults()->group("Tables");
+    CLI::Option* header = app.add_flag_callback(
+        "--header", [&options] { options.header = true; }, "The first row names the columns");
+    app.add_flag_callback(
+           "--no-header", [&options] { options.header = false; }, "It is an edge")
+        ->excludes(header);
+    add_word(app, "--columns", "A,B", "The ids' columns, by name or from 1 (default: 1,2)",
+             [&options](const std::string& list) {
+                 for (const auto name : split(list, ','))
+                     options.columns.emplace_back(trimmed(name));
+             });
+    add_word(app, "--weight", "COLUMN", "The column that the limits test (default: 3)",
+             store_in(options.weight));
+    add_real(app, "--min-weight", options.min_weight, "A row below X joins nothing");
+    add_real(app, "--max-weight", options.max_weight, "A row above X joins nothing");
+}
+
+void add_array_options(CLI::App& app, LabelOptions& options) {
+    app.option_defaults()->group("Masks and points");
+    add_word(app, "--dataset", "PATH", "The array in an HDF5 file", store_in(options.dataset));
+    add_word(app, "--periodic", "AXES", "all, or axes from 0 such as 0,2",
+             store_in(options.periodic));
+    app.add_option("--connectivity", options.connectivity,
+                   "4 (default) or 8 in 2D; 6 (default), 18 or 26 in 3D")
+        ->type_name("N")
+        ->transform(whole_number(1));
+    app.add_flag("--binary", options.binary, "Join all cells but 0, not just equal ones");
+    add_real(app, "--threshold", options.threshold, "Join the cells above X");
+    add_real(app, "--link-length", options.link_length, "The rows are points; join those within X");
+    add_word(app, "--box", "SIZE", "Of periodic points: one size, or X,Y,Z",
+             [&options](const std::string& list) {
+                 for (const auto size : split(list, ','))
+                     options.box.push_back(real_for("--box", size));
+             });
+}
+
+void add_label_options(CLI::App& app, LabelCommand& command) {
+    LabelOptions& options = command.options;
+    add_word(app, "FILE", "", "A graph, a mask or points; - for standard input",
+             store_in(options.input))
+        ->required();
+    app.option_defaults()->group("Input");
+    add_word(app, "--as", "FORMAT", "The format (default: told by the file)",
+             store_in(options.format));
+    app.add_flag("--stream", options.stream, "FILE has batches of insertions and queries");
+    add_table_options(app, options);
+    add_array_options(app, options);
+
+    app.option_defaults()->group("Components");
+    add_count(app, "--min-size", options.min_size, "Drop those with fewer than N members");
+    add_count(app, "--keep-largest", options.keep_largest, "Drop all but the N largest");
+    add_word(app, "--algorithm", "NAME", "For graphs, such as csr+kout+rem+split",
+             store_in(options.algorithm));
+    app.add_flag("--verify", options.verify, "Check the result by an independent search");
+    add_device_choice(app, options.device, options.threads);
+
+    add_saving(app, options.out, options.saves,
+               "Write the labels (.npy, .csv, .txt) or plot the sizes (.png)");
+    add_word(app, "--forest", "FILE", "Write a spanning forest (.csv, .txt, .el, .mtx)",
+             store_in(options.forest));
+    add_word(app, "--largest-edges", "FILE", "Write the edges of the largest component, likewise",
+             store_in(options.largest_edges));
+    add_word(app, "--regions", "FILE", "Write a mask's sizes, centroids and boxes (.csv, .txt)",
+             store_in(options.regions));
+    add_json_flag(app);
+    app.add_flag("--quiet", command.quiet, "Show no progress");
+}
+
 /// The commands and long options that `app` takes.
 std::vector<std::string> vocabulary(const CLI::App& app) {
     std::vector<std::string> words;
@@ -161,9 +281,10 @@ std::string usage_error(const CLI::App& app, const CLI::ParseError& error) {
 }  // namespace
 
 Command parse(Arguments arguments) {
-    CLI::App app("Whorl runs simulations on CPUs and GPUs.", "whorl");
+    CLI::App app("Whorl runs simulations and finds connected components, on CPUs and GPUs.",
+                 "whorl");
     app.set_version_flag("--version", fmt::format("whorl {}", version()));
-    app.get_formatter()->column_width(22);
+    app.get_formatter()->column_width(24);
     app.require_subcommand(1);
 
     RunCommand command;
@@ -178,6 +299,10 @@ Command parse(Arguments arguments) {
     TuneCommand tuning;
     CLI::App& tune = *app.add_subcommand("tune", "Fit an input's kernels to a device");
     add_tune_options(*tune.footer(tune_footer), tuning);
+    LabelCommand labelling;
+    CLI::App& label =
+        *app.add_subcommand("label", "Find the components of a graph, a mask or points");
+    add_label_options(*label.footer(label_footer), labelling);
     add_json_flag(*app.add_subcommand("devices", "List what --device can name"));
 
     if (arguments.size() < 2) throw InputError(app.help() + "Name a command.");
@@ -192,6 +317,7 @@ Command parse(Arguments arguments) {
     }
     if (run.parsed()) return command;
     if (tune.parsed()) return tuning;
+    if (label.parsed()) return labelling;
     return DevicesCommand{};
 }
 

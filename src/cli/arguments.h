@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "run/tuning.h"
+#include "whorl/label.h"
 #include "whorl/run.h"
 
 namespace whorl::cli {
@@ -21,6 +22,11 @@ struct TuneCommand {
     bool list = false;
 };
 
+struct LabelCommand {
+    LabelOptions options;
+    bool quiet = false;
+};
+
 struct DevicesCommand {};
 
 /// `--help` or `--version`.
@@ -28,7 +34,7 @@ struct ShowText {
     std::string text;
 };
 
-using Command = std::variant<RunCommand, TuneCommand, DevicesCommand, ShowText>;
+using Command = std::variant<RunCommand, TuneCommand, LabelCommand, DevicesCommand, ShowText>;
 
 /// Takes `argv` whole. Throws InputError for bad usage.
 Command parse(Arguments arguments);

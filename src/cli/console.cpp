@@ -10,6 +10,7 @@
 #include <cmath>
 #include <cstdio>
 #include <system_error>
+#include <utility>
 
 namespace whorl::cli {
 namespace {
@@ -86,6 +87,8 @@ void Console::tell(std::string_view line) {
     write(stderr, fmt::format("{}\n", line));
 }
 
+void Console::warn(std::string_view line) { tell(fmt::format("warning: {}", line)); }
+
 void Console::show_progress(const RunProgress& progress) {
     if (!stderr_is_terminal_) return;
     const double now = clock_.seconds();
@@ -94,9 +97,19 @@ void Console::show_progress(const RunProgress& progress) {
         first_seen_at_ = now;
     }
     const double pace = (progress.fraction - first_fraction_) / (now - first_seen_at_);
+    draw_bar(bar(progress, (1 - progress.fraction) / pace));
+}
+
+void Console::show_activity(std::string_view what) {
+    const auto seconds = static_cast<int>(clock_.seconds());
+    if (!stderr_is_terminal_ || std::exchange(seconds_shown_, seconds) == seconds) return;
+    draw_bar(fmt::format("{}: {} s", what, seconds));
+}
+
+void Console::draw_bar(const std::string& text) {
     erase_bar();
     // A line that wraps could not be erased.
-    write(stderr, bar(progress, (1 - progress.fraction) / pace).substr(0, terminal_columns() - 1));
+    write(stderr, text.substr(0, terminal_columns() - 1));
     bar_is_shown_ = true;
 }
 

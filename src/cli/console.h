@@ -23,17 +23,22 @@ public:
 
     /// A line to stderr. A failure has nowhere to be reported.
     void tell(std::string_view line);
+    void warn(std::string_view line);
 
     /// Draws the bar if stderr is a terminal. Any other text for the terminal takes it away.
     void show_progress(const RunProgress& progress);
+    /// Likewise the time so far, for work of unknown length.
+    void show_activity(std::string_view what);
 
 private:
+    void draw_bar(const std::string& text);
     void erase_bar();
 
     bool stdout_is_terminal_;
     bool stderr_is_terminal_;
     bool bar_is_shown_ = false;
     Stopwatch clock_;
+    int seconds_shown_ = 0;
     double first_seen_at_ = 0;
     double first_fraction_ = -1;
 };

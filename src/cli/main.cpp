@@ -1,13 +1,18 @@
 #include <fmt/core.h>
+#include <unistd.h>
 #include <nlohmann/json.hpp>
 
 #include <exception>
+#include <filesystem>
+#include <mutex>
+#include <utility>
 #include <variant>
 
 #include "cli/arguments.h"
 #include "cli/console.h"
 #include "cli/signals.h"
 #include "whorl/devices.h"
+#include "whorl/label.h"
 #include "whorl/run.h"
 
 namespace whorl::cli {
@@ -32,14 +37,15 @@ std::string to_line(const Json& object) {
     return object.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-std::string closing_line(const RunResult& result) {
+template <class Result>
+std::string closing_line(const Result& result, std::string_view no_work) {
     return fmt::format("{}: {} ({:.3f} s in the loop, {:.3f} s in all)\n", result.device,
-                       result.speed.nanoseconds > 0 ? describe(result.speed) : "no step taken",
+                       result.speed.nanoseconds > 0 ? describe(result.speed) : no_work,
                        result.seconds.loop, result.seconds.total);
 }
 
 void pass_on_warnings_and_signals(RunOptions& options, Console& console) {
-    options.warn = [&](std::string_view line) { console.tell(fmt::format("warning: {}", line)); };
+    options.warn = [&](std::string_view line) { console.warn(line); };
     options.stop = [] { return stop_signal() != 0; };
 }
 
@@ -53,7 +59,7 @@ Outcome run_input(RunCommand command, bool json, Console& console) {
     pass_on_warnings_and_signals(options, console);
 
     const RunResult result = run(options);
-    Outcome outcome{.output = json ? result.json + '\n' : closing_line(result),
+    Outcome outcome{.output = json ? result.json + '\n' : closing_line(result, "no step taken"),
                     .error = result.error};
     if (result.status == "stopped") {
         outcome.exit_status = exit_by_signal + stop_signal();
@@ -70,6 +76,49 @@ Outcome tune_or_list(TuneCommand command, bool json, Console& console) {
     return {.exit_status = report.stopped ? exit_by_signal + stop_signal() : exit_done,
             .output = json ? report.json + '\n' : report.text,
             .error = report.stopped ? "the search was stopped; its result is not kept" : ""};
+}
+
+std::string batch_line(std::uint64_t number, const BatchAnswers& batch) {
+    std::string line = fmt::format("batch {}: {} component{}{}", number, batch.components,
+                                   batch.components == 1 ? "" : "s",
+                                   batch.connected.empty() ? "" : "; connected:");
+    for (const bool answer : batch.connected) line += answer ? " yes" : " no";
+    return line + '\n';
+}
+
+Outcome label_input(LabelCommand command, bool json, Console& console) {
+    LabelOptions& options = command.options;
+    options.return_labels = false;
+    std::mutex terminal;  // The callbacks come from any thread.
+    options.warn = [&](std::string_view line) {
+        const std::scoped_lock lock(terminal);
+        console.warn(line);
+    };
+    // Whoever types the input wants no clock in the same line.
+    const bool shows_clock = !command.quiet && (options.input != "-" || isatty(STDIN_FILENO) == 0);
+    options.stop = [&] {
+        const std::scoped_lock lock(terminal);
+        if (shows_clock) console.show_activity("labelling");
+        return stop_signal() != 0;
+    };
+    // Whoever feeds a pipe may be waiting for the answers. A file's are held until it proves good.
+    std::error_code unknown;
+    const bool holds_answers = std::filesystem::is_regular_file(
+        options.input == "-" ? "/dev/stdin" : options.input, unknown);
+    std::string answers;
+    std::uint64_t answered = 0;
+    if (!json) {
+        options.answer = [&](std::span<const BatchAnswers> batches) {
+            for (const BatchAnswers& batch : batches) answers += batch_line(++answered, batch);
+            if (holds_answers) return;
+            const std::scoped_lock lock(terminal);
+            console.print(std::exchange(answers, {}));
+            console.flush();
+        };
+    }
+    const LabelResult result = label(options);
+    if (json) return {.output = result.json + '\n'};
+    return {.output = answers + result.summary + closing_line(result, "nothing to join")};
 }
 
 Outcome list_devices(bool json) {
@@ -98,12 +147,16 @@ Outcome execute(Arguments arguments, Console& console) {
         if (const auto* tuning = std::get_if<TuneCommand>(&command)) {
             return tune_or_list(*tuning, json, console);
         }
+        if (const auto* labelling = std::get_if<LabelCommand>(&command)) {
+            return label_input(*labelling, json, console);
+        }
         if (const auto* show = std::get_if<ShowText>(&command)) return {.output = show->text};
         return list_devices(json);
     } catch (const InputError& error) {
         return failure(exit_bad_input, error, json);
     } catch (const Error& error) {
-        return failure(exit_failed, error, json);
+        const bool stopped = error.status() == "stopped";
+        return failure(stopped ? exit_by_signal + stop_signal() : exit_failed, error, json);
     } catch (const std::exception& fault) {
         const Error error("internal_error", fmt::format("a fault in Whorl: {}", fault.what()));
         return failure(exit_failed, error, json);

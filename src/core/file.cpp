@@ -24,15 +24,25 @@ void check(bool succeeded, const fs::path& path) {
     if (!succeeded) fail(path, {errno, std::generic_category()});
 }
 
+[[noreturn]] void fail_in(const fs::path& folder, std::error_code cause) {
+    throw Error("write_failed", fmt::format("{}: cannot write into this folder: {}",
+                                            folder.string(), cause.message()));
+}
+
 }  // namespace
 
 void make_folder(const fs::path& folder) {
     std::error_code cause;
     fs::create_directories(folder, cause);
-    if (!cause && access(folder.c_str(), W_OK) != 0) cause = {errno, std::generic_category()};
-    if (cause) {
-        throw Error("write_failed", fmt::format("{}: cannot write into this folder: {}",
-                                                folder.string(), cause.message()));
+    if (cause) fail_in(folder, cause);
+    check_folder(folder);
+}
+
+void check_folder(const fs::path& folder) {
+    // With the dot, a file in a folder's place is a failure too.
+    for (fs::path part = folder; access((part / ".").c_str(), W_OK) != 0;
+         part = part.parent_path()) {
+        if (errno != ENOENT || part.empty()) fail_in(folder, {errno, std::generic_category()});
     }
 }
 

@@ -10,6 +10,8 @@ namespace whorl {
 
 /// With its parents, if need be. Throws Error `write_failed` unless it can be written into.
 void make_folder(const std::filesystem::path& folder);
+/// Throws what `make_folder` would, but makes nothing.
+void check_folder(const std::filesystem::path& folder);
 
 /// Has `write` make a temporary file beside `path`, then renames it: `path` is whole or untouched.
 void write_whole(const std::filesystem::path& path,

@@ -2,12 +2,14 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <system_error>
+#include <utility>
 
 #include "core/error.h"
 #include "core/text.h"
@@ -17,11 +19,13 @@ namespace whorl::io {
 
 struct Source::State {
     static constexpr std::size_t packed_piece = std::size_t{256} * 1024;
+    static constexpr int patience_milliseconds = 100;
 
     std::string name;
     int descriptor = -1;
     std::optional<std::uint64_t> size;
     bool ended = false;  ///< a terminal would wait for more if it were asked again
+    std::function<void()> on_wait;
 
     std::string ahead;  ///< peeked at
     std::size_t ahead_used = 0;
@@ -53,12 +57,16 @@ struct Source::State {
         return done;
     }
 
-    std::size_t read_raw(std::span<char> bytes) {
+    /// Waits for `least` bytes, or all.
+    std::size_t read_raw(std::span<char> bytes, std::size_t least = SIZE_MAX) {
         if (ended) return 0;
-        const std::size_t count = fill(bytes, [&](std::size_t done) {
+        const std::size_t count = fill(bytes, [&](std::size_t done) -> ssize_t {
+            if (done >= least) return 0;
+            pollfd readable{.fd = descriptor, .events = POLLIN, .revents = 0};
+            while (on_wait && poll(&readable, 1, patience_milliseconds) <= 0) on_wait();
             return ::read(descriptor, bytes.data() + done, bytes.size() - done);
         });
-        ended = count < bytes.size();
+        ended = count < std::min(least, bytes.size());
         return count;
     }
 
@@ -93,8 +101,10 @@ struct Source::State {
     }
 };
 
-Source::Source(const std::filesystem::path& path) : state_(std::make_unique<State>()) {
+Source::Source(const std::filesystem::path& path, std::function<void()> on_wait)
+    : state_(std::make_unique<State>()) {
     State& state = *state_;
+    state.on_wait = std::move(on_wait);
     const bool is_standard_input = path == "-";
     state.name = is_standard_input ? "standard input" : path.string();
     state.descriptor = is_standard_input ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
@@ -142,6 +152,12 @@ std::size_t Source::read(std::span<char> bytes) {
     const std::size_t held = state_->ahead.copy(bytes.data(), bytes.size(), state_->ahead_used);
     state_->ahead_used += held;
     return held + state_->read_fresh(bytes.subspan(held));
+}
+
+std::size_t Source::read_some(std::span<char> bytes) {
+    const std::size_t held = state_->ahead.size() - state_->ahead_used;
+    if (held > 0) return read(bytes.first(std::min(held, bytes.size())));
+    return state_->unpacker ? read(bytes) : state_->read_raw(bytes, 1);
 }
 
 std::size_t Source::read_at(std::uint64_t offset, std::span<char> bytes) const {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -15,8 +16,9 @@ namespace whorl::io {
 /// breaks off too, throws InputError with the name.
 class Source {
 public:
-    /// `-` is the standard input.
-    explicit Source(const std::filesystem::path& path);
+    /// `-` is the standard input. While a pipe is silent, the thread that reads calls `on_wait`
+    /// now and then, which may throw.
+    explicit Source(const std::filesystem::path& path, std::function<void()> on_wait = {});
     ~Source();
 
     /// For messages.
@@ -30,7 +32,9 @@ public:
     std::string_view peek(std::size_t count);
     /// Fills `bytes` and says with how many; fewer only at the end.
     std::size_t read(std::span<char> bytes);
-    /// Likewise from any place of a source that has a `size`. Several threads may call it at once.
+    /// Waits for just one byte, unless they are packed. 0 only at the end.
+    std::size_t read_some(std::span<char> bytes);
+    /// Like `read`, from any place of a source that has a `size`. Threads may call it at once.
     std::size_t read_at(std::uint64_t offset, std::span<char> bytes) const;
 
 private:

@@ -12,6 +12,7 @@
 #include "run/input.h"
 #include "run/kinds.h"
 #include "run/loop.h"
+#include "run/memory.h"
 
 namespace whorl {
 namespace {
@@ -80,7 +81,7 @@ RunResult run(const RunOptions& options) try {
     result.json = to_json(result, *simulation, tuner.get());
     return result;
 } catch (const std::bad_alloc&) {
-    throw Error("no_memory", "the host has run out of memory");
+    throw runner::out_of_memory();
 }
 
 }  // namespace whorl

@@ -65,7 +65,7 @@ protected:
     }
 
     LabelledGraph label_text(const std::string& text, const GraphRequest& request) {
-        const test::Scratch scratch;
+        const Scratch scratch;
         std::ofstream(scratch / "edges.txt") << text;
         io::Source source(scratch / "edges.txt");
         return label_graph_file(*device_, source, {}, request);
