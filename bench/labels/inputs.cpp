@@ -21,7 +21,9 @@ std::uint64_t mix(std::uint64_t x) {
     return z ^ z >> 31;
 }
 
-std::uint64_t draw(std::uint64_t stream, std::uint64_t index) { return mix((stream << 40) + index); }
+std::uint64_t draw(std::uint64_t stream, std::uint64_t index) {
+    return mix((stream << 40) + index);
+}
 
 template <class Make>
 auto generated(std::size_t count, const Make& make) {
@@ -71,7 +73,8 @@ Graph diluted_grid(std::size_t side) {
 
 }  // namespace
 
-InputName::InputName(std::string_view text) : family(text.substr(0, text.find_first_of("0123456789"))) {
+InputName::InputName(std::string_view text)
+    : family(text.substr(0, text.find_first_of("0123456789"))) {
     struct Family {
         std::string_view name;
         std::size_t largest;
@@ -80,8 +83,9 @@ InputName::InputName(std::string_view text) : family(text.substr(0, text.find_fi
         {{"kron", 31}, {"urand", 31}, {"grid", 65535}, {"noise", 4096}, {"blocks", 4096}}};
     const auto* const known = std::ranges::find(families, family, &Family::name);
     const char* const end = text.data() + text.size();
-    if (known == families.end() || std::from_chars(text.data() + family.size(), end, size).ptr != end ||
-        size < 8 || size > known->largest) {
+    if (known == families.end() ||
+        std::from_chars(text.data() + family.size(), end, size).ptr != end || size < 8 ||
+        size > known->largest) {
         throw InputError(fmt::format(
             "no input '{}'; there are kronS and urandS with 2^S vertices, gridL with L^2, and the "
             "masks noiseL and blocksL with L^3 cells, from S = L = 8 on",

@@ -40,7 +40,8 @@ std::optional<Part> named_part(Words words, Words known) {
 
 void require_known_parts(Words words) {
     std::vector<std::string_view> known;
-    for (const Words part : std::array<Words, 4>{layout_words, sampling_words, finish_words, find_words}) {
+    for (const Words part :
+         std::array<Words, 4>{layout_words, sampling_words, finish_words, find_words}) {
         known.insert(known.end(), part.begin(), part.end());
     }
     for (const std::string_view word : words) {
@@ -69,7 +70,8 @@ Algorithm parse_algorithm(std::string_view text) {
 
     Algorithm parts;
     parts.layout = named_part<Algorithm::Layout>(words, layout_words).value_or(parts.layout);
-    parts.sampling = named_part<Algorithm::Sampling>(words, sampling_words).value_or(parts.sampling);
+    parts.sampling =
+        named_part<Algorithm::Sampling>(words, sampling_words).value_or(parts.sampling);
     parts.finish = named_part<Algorithm::Finish>(words, finish_words).value_or(parts.finish);
     const auto find = named_part<Algorithm::Find>(words, find_words);
     if (find && parts.works_in_rounds()) {

@@ -68,7 +68,8 @@ private:
     device::Kernel<const Vertex*, Wide, Word, const Vertex*, Word*> elect_{*passes_.program,
                                                                            "elect_giant"};
 
-    RangeKernel<const Vertex*, JoinRule, Vertex*, Word*, Word*> join_edges_{passes_, "join_edges", 8};
+    RangeKernel<const Vertex*, JoinRule, Vertex*, Word*, Word*> join_edges_{passes_, "join_edges",
+                                                                            8};
     RangeKernel<const Vertex*, Vertex*, std::uint8_t*> span_edges_{passes_, "span_edges", 8};
 
     RangeKernel<const Wide*, const Vertex*, int, JoinRule, Vertex*, Word*> sample_arcs_{

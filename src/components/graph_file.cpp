@@ -70,7 +70,8 @@ std::pair<std::vector<Vertex>, double> label_held_edges(device::Device& device,
     if (algorithm.layout == Algorithm::Layout::edges) {
         return timed_labels(device, vertices, EdgeList(device, edges), algorithm);
     }
-    return timed_labels(device, vertices, adjacency_of(device, vertices, edges, threads), algorithm);
+    return timed_labels(device, vertices, adjacency_of(device, vertices, edges, threads),
+                        algorithm);
 }
 
 }  // namespace

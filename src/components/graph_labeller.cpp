@@ -50,7 +50,9 @@ GraphLabeller::GraphLabeller(device::Device& device, std::size_t vertices,
 void GraphLabeller::label(const EdgeList& edges) {
     forest_.reset();
     const std::uint64_t first = sample(edges);
-    const auto sweep = [&](const JoinRule& rule) { forest_.join(edges, first, edges.size(), rule); };
+    const auto sweep = [&](const JoinRule& rule) {
+        forest_.join(edges, first, edges.size(), rule);
+    };
     if (algorithm_.works_in_rounds()) {
         if (has_trees()) forest_.flatten();
         converge(forest_, algorithm_.rule(), has_trees(), sweep);
@@ -84,10 +86,8 @@ void GraphLabeller::label(const Adjacency& graph) {
 std::uint64_t GraphLabeller::sample(const EdgeList& edges) {
     const std::uint64_t prefix = std::min(sampled_arcs * forest_.vertices(), edges.size());
     switch (algorithm_.sampling) {
-        case Sampling::none:
-            return 0;
-        case Sampling::k_out:
-            return link_until_giant(edges);
+        case Sampling::none: return 0;
+        case Sampling::k_out: return link_until_giant(edges);
         case Sampling::hook:
             forest_.join(edges, 0, prefix, hooking);
             forest_.flatten();
@@ -98,8 +98,7 @@ std::uint64_t GraphLabeller::sample(const EdgeList& edges) {
                 forest_.join(edges, 0, prefix, {JOIN_PUSH, FIND_HALVE, level});
             });
             break;
-        case Sampling::pivot:
-            break;
+        case Sampling::pivot: break;
     }
     forest_.elect(edges.ends);
     return 0;
@@ -122,9 +121,7 @@ std::uint64_t GraphLabeller::link_until_giant(const EdgeList& edges) {
 
 void GraphLabeller::sample(const Adjacency& graph) {
     switch (algorithm_.sampling) {
-        case Sampling::k_out:
-            forest_.sample(graph, sampled_arcs, sampling_rule(algorithm_));
-            break;
+        case Sampling::k_out: forest_.sample(graph, sampled_arcs, sampling_rule(algorithm_)); break;
         case Sampling::hook:
             forest_.sample(graph, 1, hooking);
             forest_.flatten();
@@ -136,8 +133,7 @@ void GraphLabeller::sample(const Adjacency& graph) {
             });
             break;
         case Sampling::none:
-        case Sampling::pivot:
-            break;
+        case Sampling::pivot: break;
     }
 }
 

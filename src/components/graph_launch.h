@@ -16,7 +16,8 @@ namespace whorl::components {
 
 /// The kernels wait on memory, so they leave registers for as many items as a GPU's unit holds.
 inline device::BuildOptions graph_build_options(int group_size) {
-    return {.group_size = group_size, .groups_per_unit = std::min(2048 / group_size, 8), .defines = {}};
+    return {
+        .group_size = group_size, .groups_per_unit = std::min(2048 / group_size, 8), .defines = {}};
 }
 
 struct GraphProgram {

@@ -29,6 +29,8 @@ std::int64_t runs_of_noise(const MaskGrid& grid) {
     return std::min(grid.cells / 4 + grid.cells / 64 + grid.ny * grid.nz / 2, most_runs);
 }
 
+}  // namespace
+
 /// All that takes memory by the run.
 struct RunForest {
     RunForest(device::Device& device, std::size_t words)
@@ -40,8 +42,6 @@ struct RunForest {
     device::Buffer<std::uint32_t> roots;
     device::Buffer<std::uint32_t> roots_before;
 };
-
-}  // namespace
 
 struct MaskLabeller::Parts {
     using Counts = const std::uint32_t*;
@@ -145,9 +145,10 @@ MaskLabeller::MaskLabeller(device::Device& device, std::span<const std::int64_t>
     check_mask("the mask", shape, element, rule);
     const MaskPlan plan = plan_mask(shape, element, rule);
     const auto cells = static_cast<double>(plan.grid.cells);
-    device::require_room(
-        device, {4 * cells, 12 * static_cast<double>(plan.grid.words), RunForest::bytes(runs_of_noise(plan.grid))},
-        "labelling the mask");
+    device::require_room(device,
+                         {4 * cells, 12 * static_cast<double>(plan.grid.words),
+                          RunForest::bytes(runs_of_noise(plan.grid))},
+                         "labelling the mask");
     device::BuildOptions options;
     options.group_size = std::min<int>(TILE_WORDS, device.properties().largest_group);
     parts_ = std::make_unique<Parts>(device, *device.build(kernels::components_mask, options), plan,

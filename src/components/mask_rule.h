@@ -17,7 +17,7 @@ struct MaskRule {
     std::array<bool, 3> periodic{};  ///< by the array's axes; all three also suit a mask in 2D
     bool binary = false;             ///< all values but 0 join, not just equal ones
     /// The values above it join; real ones need it. It is rounded to their type, as NumPy does.
-    std::optional<double> threshold;
+    std::optional<double> threshold = std::nullopt;
 };
 
 /// Throws InputError, which begins with `name`, unless this is a mask in 2D or 3D that fits the

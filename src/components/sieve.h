@@ -23,7 +23,8 @@ private:
     device::Buffer<Word> summary_;
 
     GraphProgram sieve_;
-    RangeKernel<std::uint64_t, const Vertex*, Word*, Word*, Word*> gather_{sieve_, "gather_members", 1};
+    RangeKernel<std::uint64_t, const Vertex*, Word*, Word*, Word*> gather_{sieve_, "gather_members",
+                                                                           1};
     RangeKernel<int, const Word*, Word*, Word*> summarise_{sieve_, "summarise_members", 1};
     RangeKernel<const Vertex*, JoinRule, int, Word, const Word*, const Word*, Word*, Vertex*> sift_{
         sieve_, "sift_edges", 32};

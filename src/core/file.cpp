@@ -15,13 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void fail(const fs::path& path, std::error_code cause) {
-    throw Error("write_failed",
-                fmt::format("{}: cannot write: {}", path.string(), cause.message()));
-}
-
 void check(bool succeeded, const fs::path& path) {
-    if (!succeeded) fail(path, {errno, std::generic_category()});
+    if (!succeeded) fail_to_write(path, {errno, std::generic_category()});
 }
 
 [[noreturn]] void fail_in(const fs::path& folder, std::error_code cause) {
@@ -30,6 +25,11 @@ void check(bool succeeded, const fs::path& path) {
 }
 
 }  // namespace
+
+void fail_to_write(const fs::path& path, std::error_code cause) {
+    throw Error("write_failed",
+                fmt::format("{}: cannot write: {}", path.string(), cause.message()));
+}
 
 void make_folder(const fs::path& folder) {
     std::error_code cause;
@@ -54,7 +54,7 @@ void write_whole(const fs::path& path, const std::function<void(const fs::path&)
     try {
         write(temporary);
         fs::rename(temporary, path, cause);
-        if (cause) fail(path, cause);
+        if (cause) fail_to_write(path, cause);
     } catch (...) {
         fs::remove(temporary, cause);
         throw;

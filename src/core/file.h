@@ -5,8 +5,12 @@
 #include <functional>
 #include <memory>
 #include <string_view>
+#include <system_error>
 
 namespace whorl {
+
+/// Throws Error `write_failed`.
+[[noreturn]] void fail_to_write(const std::filesystem::path& path, std::error_code cause);
 
 /// With its parents, if need be. Throws Error `write_failed` unless it can be written into.
 void make_folder(const std::filesystem::path& folder);

@@ -101,7 +101,7 @@ public:
             }
         }
         const bool counts_agree = ends_ == listed_ || ends_ == vertices_ * (listed_ / filled_);
-        return filled_ >= 2 && 2 * mirrored >= arcs &&
+        return vertices_ <= most_vertices && filled_ >= 2 && 2 * mirrored >= arcs &&
                (mirrored >= 2 || (arcs == 0 && filled_ > 100)) &&
                (counts_agree || (has_gaps_ && mirrored == arcs && arcs >= 6));
     }

@@ -112,6 +112,12 @@ public:
 
     [[nodiscard]] FileEnd finish() const {
         if (failure_) std::rethrow_exception(failure_);
+        // A short file may have been typed, and editors often leave the last line open.
+        if (ends_in_digit_ && offset_ > 4096) {
+            input_.warn(line_ - 1,
+                        "the last line has no end; if the file is truncated, its last number may "
+                        "be cut short");
+        }
         return {offset_, line_ - 1};
     }
 
@@ -167,6 +173,7 @@ private:
         std::size_t size = carried_.size() + kept;
         carried_ = chunk.view().substr(kept);
         if (is_last && cutting_.cut != Cut::at_eight_bytes && size > 0 && start[size - 1] != '\n') {
+            ends_in_digit_ = start[size - 1] >= '0' && start[size - 1] <= '9';
             start[size++] = '\n';
             piece.lacked_newline = true;
             ++line_;
@@ -213,6 +220,7 @@ private:
     std::string carried_;
     std::uint64_t offset_;
     std::uint64_t line_;
+    bool ends_in_digit_ = false;
 
     std::mutex failure_mutex_;
     std::atomic<std::uint64_t> failed_at_ = none;

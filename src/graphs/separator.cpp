@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <string>
 #include <tuple>
 #include <vector>
 
@@ -15,7 +16,20 @@ namespace {
 /// How well a separator does, from the weightiest point to the lightest.
 using Merit = std::tuple<std::size_t, bool, bool, std::size_t, std::size_t>;
 
-Merit merit_of(char separator, const std::vector<std::string_view>& lines) {
+std::vector<std::string_view> leading_rows(std::string_view lines) {
+    std::vector<std::string_view> rows;
+    while (!lines.empty() && rows.size() < 200) {
+        const std::string_view line = lines.substr(0, lines.find('\n'));
+        lines.remove_prefix(line.size() + 1);
+        const bool is_empty = line.find_first_not_of(" \t\r,;") == std::string_view::npos;
+        if (!is_empty && !is_comment(line)) rows.push_back(trimmed(line));
+    }
+    return rows;
+}
+
+Merit merit_of(char separator, std::string text) {
+    if (separator != any_blanks) hide_quoted_newlines(text, separator);
+    const std::vector<std::string_view> lines = leading_rows(text);
     Fields fields(separator);
     std::size_t integer_rows = 0;
     std::size_t divided_rows = 0;
@@ -44,18 +58,11 @@ Merit merit_of(char separator, const std::vector<std::string_view>& lines) {
 }  // namespace
 
 char find_separator(std::string_view lines) {
-    std::vector<std::string_view> rows;
-    while (!lines.empty() && rows.size() < 200) {
-        const std::string_view line = lines.substr(0, lines.find('\n'));
-        lines.remove_prefix(line.size() + 1);
-        const bool is_empty = line.find_first_not_of(" \t\r,;") == std::string_view::npos;
-        if (!is_empty && !is_comment(line)) rows.push_back(trimmed(line));
-    }
     // Of equals, the first.
     char best = any_blanks;
-    Merit best_merit = merit_of(best, rows);
+    Merit best_merit = merit_of(best, std::string(lines));
     for (const char separator : {'\t', ';', ',', '|'}) {
-        const Merit merit = merit_of(separator, rows);
+        const Merit merit = merit_of(separator, std::string(lines));
         if (merit > best_merit) std::tie(best, best_merit) = std::tie(separator, merit);
     }
     return best;

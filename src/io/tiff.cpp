@@ -24,6 +24,8 @@ void keep_first_message(std::string& kept, const char* format, va_list values) {
     kept = text.data();
 }
 
+}  // namespace
+
 /// Takes libtiff's messages, then gives the program that embeds us its own handlers back. Before
 /// libtiff 4.5 there is only one pair for the whole process.
 class TiffMessages {
@@ -49,8 +51,6 @@ private:
     TIFFErrorHandler on_error_ = TIFFSetErrorHandler(keep_error);
     TIFFErrorHandler on_warning_ = TIFFSetWarningHandler(keep_warning);
 };
-
-}  // namespace
 
 /// The file as libtiff sees it.
 struct TiffFile::Channel {

@@ -35,7 +35,7 @@ constexpr std::string_view attribute = R"(
         {values}
       </Attribute>)";
 
-constexpr std::string_view stored =
+constexpr std::string_view stored_item =
     R"(<DataItem Format="HDF" Precision="8" Dimensions="{shape}">{source}</DataItem>)";
 
 constexpr std::string_view on_both_faces =
@@ -80,7 +80,7 @@ std::string source(const std::string& file, const std::string& dataset) {
 
 std::string values(const Mesh& mesh, Centering centering, const std::string& source) {
     const auto item = [&](const Mesh& covered) {
-        return fmt::format(stored, arg("shape", dimensions(covered, centering)),
+        return fmt::format(stored_item, arg("shape", dimensions(covered, centering)),
                            arg("source", source));
     };
     if (mesh.size() == 3 || centering == Centering::cell) return item(in_3d(mesh));

@@ -41,8 +41,7 @@ void settle_pending(const fs::path& folder) try {
     }
     fs::remove_all(pending);
 } catch (const fs::filesystem_error& error) {
-    throw Error("write_failed", fmt::format("{}: cannot write: {}", error.path1().string(),
-                                            error.code().message()));
+    fail_to_write(error.path1(), error.code());
 }
 
 std::string mesh_info(const Conf& conf) {

@@ -1,7 +1,7 @@
 #include "run/label_report.h"
+#include "run/json.h"
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include <array>
 #include <bit>
@@ -99,7 +99,6 @@ std::string summary_of(const Findings& findings, const std::string& input,
 }
 
 std::string json_of(const Findings& findings, const LabelOptions& options) {
-    using Json = nlohmann::ordered_json;
     const Census& census = findings.census;
     const auto& [setup, loop, total] = findings.seconds;
     const Speed speed = speed_of(findings);

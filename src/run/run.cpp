@@ -1,7 +1,6 @@
 #include "whorl/run.h"
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include <functional>
 #include <memory>
@@ -10,6 +9,7 @@
 #include "core/stopwatch.h"
 #include "device/choice.h"
 #include "run/input.h"
+#include "run/json.h"
 #include "run/kinds.h"
 #include "run/loop.h"
 #include "run/memory.h"
@@ -45,7 +45,6 @@ std::unique_ptr<tune::Autotuner> make_tuner(std::optional<tune::Tunable> tunable
 
 std::string to_json(const RunResult& result, const Simulation& simulation,
                     const tune::Autotuner* tuner) {
-    using Json = nlohmann::ordered_json;
     Json object{{"status", result.status}};
     if (!result.error.empty()) object["error"] = result.error;
     object["device"] = result.device;

@@ -1,18 +1,16 @@
 #include "run/tuning.h"
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include "core/stopwatch.h"
 #include "device/choice.h"
 #include "run/input.h"
+#include "run/json.h"
 #include "run/kinds.h"
 #include "tune/report.h"
 
 namespace whorl::runner {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 /// A driver's messages need not be UTF-8.
 std::string to_text(const Json& object) {

@@ -61,9 +61,9 @@ Scale::Scale(double low, double high) : low_(low), high_(high) {
         low_ = -1;
         high_ = 1;
     } else if (half_width() < narrowest_relative_width * magnitude()) {
-        const double margin = magnitude() / 10;
-        low_ = std::max(low - margin, -largest);
-        high_ = std::min(high + margin, largest);
+        const double room = magnitude() / 10;
+        low_ = std::max(low - room, -largest);
+        high_ = std::min(high + room, largest);
     }
 }
 

@@ -6,10 +6,10 @@
 #include <thread>
 
 #include "components/graph_file.h"
-#include "components/shapes.h"
 #include "components/incremental.h"
 #include "components/linker.h"
 #include "components/search.h"
+#include "components/shapes.h"
 #include "support/devices.h"
 #include "support/scratch.h"
 
@@ -46,8 +46,10 @@ protected:
                 end = std::min<std::size_t>(goal, end + step);
                 const std::vector<Vertex> labels = search_graph(graph.vertices, edges.first(end));
                 // The edges on both sides of the batch's end tell whether it is in the right place.
-                for (Vertex left = maker_.below(3) * maker_.below(graph.vertices / 2); left > 0; --left) {
-                    const Edge query = edges[(end + edges.size() + maker_.below(60) - 30) % edges.size()];
+                for (Vertex left = maker_.below(3) * maker_.below(graph.vertices / 2); left > 0;
+                     --left) {
+                    const Edge query =
+                        edges[(end + edges.size() + maker_.below(60) - 30) % edges.size()];
                     queries.push_back(query);
                     right.connected.push_back(labels[query.from] == labels[query.to] ? 1 : 0);
                 }
@@ -99,7 +101,8 @@ TEST_P(Arrivals, ThreadsBringEdgesWhileTheVerticesGrow) {
         const std::unique_ptr<Linker> linker = make_linker(*device_, true);
         const auto bring = [&](std::size_t first) {
             for (const std::span all(graph.edges); first < all.size(); first += 300) {
-                const auto some = all.subspan(first, std::min<std::size_t>(100, all.size() - first));
+                const auto some =
+                    all.subspan(first, std::min<std::size_t>(100, all.size() - first));
                 linker->take(some, top(some.back()) + 1);
             }
         };

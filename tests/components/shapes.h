@@ -73,9 +73,13 @@ public:
     /// All of about this size, which must be 3 or more.
     std::vector<ShapedGraph> every_shape(Vertex size) {
         const auto about = [&] { return size + below(size); };
-        return {uniform(about(), size / 2), uniform(about(), 8 * std::size_t{size}),
-                uniform(about(), 8 * std::size_t{size}, 3), skewed(about(), 6 * std::size_t{size}),
-                path(about(), size), shuffled(path(about(), 100)), stars(about())};
+        return {uniform(about(), size / 2),
+                uniform(about(), 8 * std::size_t{size}),
+                uniform(about(), 8 * std::size_t{size}, 3),
+                skewed(about(), 6 * std::size_t{size}),
+                path(about(), size),
+                shuffled(path(about(), 100)),
+                stars(about())};
     }
 
 private:
