@@ -17,7 +17,7 @@ using namespace std::string_view_literals;
 
 // In the order of the enumerations.
 constexpr std::array layout_words{"edges"sv, "csr"sv};
-constexpr std::array sampling_words{"none"sv, "pivot"sv, "kout"sv, "hook"sv, "bfs"sv};
+constexpr std::array sampling_words{"none"sv, "prefix"sv, "kout"sv, "hook"sv, "bfs"sv};
 constexpr std::array finish_words{"async"sv, "rem"sv, "sv"sv, "lp"sv};
 constexpr std::array find_words{"halve"sv, "split"sv};
 

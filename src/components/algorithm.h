@@ -11,7 +11,7 @@ namespace whorl::components {
 struct Algorithm {
     enum class Layout { edges, csr };
     /// A cheap way to find some of the giant component, which the finish then skips.
-    enum class Sampling { none, pivot, k_out, hook, breadth_first };
+    enum class Sampling { none, prefix, k_out, hook, breadth_first };
     enum class Finish { async, rem, shiloach_vishkin, propagation };
     enum class Find { halve, split };
 

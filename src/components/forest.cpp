@@ -41,20 +41,22 @@ void Forest::join(const EdgeList& edges, std::uint64_t first, std::uint64_t last
 }
 
 void Forest::join(const Adjacency& graph, const JoinRule& rule) {
-    const std::size_t arcs = graph.neighbours.size();
-    const std::size_t most_pieces = std::min(vertices(), arcs / FIRST_ARCS) + arcs / PIECE_ARCS;
+    const std::size_t most_pieces = graph.neighbours.size() / PIECE_ARCS;
     if (pieces_.size() < most_pieces) pieces_ = forest_array<ArcPiece>(device_, most_pieces);
 
     const int symmetric = graph.symmetric ? 1 : 0;
     clear_pieces_(1, piece_count_);
-    join_arcs_(0, vertices(), graph.offsets, graph.neighbours, symmetric, rule, parents_, marks_,
-               notes_, pieces_, piece_count_);
+    const JoinArcs& join_arcs = graph.neighbours.size() < 2 * sparse_edges * vertices()
+                                    ? join_arcs_out_of_step_
+                                    : join_arcs_in_order_;
+    join_arcs(0, vertices(), graph.offsets, graph.neighbours, symmetric, rule, parents_, marks_,
+              notes_, pieces_, piece_count_);
     join_pieces_(join_pieces_.resident_groups(), graph.offsets, graph.neighbours, symmetric, rule,
                  parents_, marks_, notes_, pieces_, piece_count_);
 }
 
-void Forest::sample(const Adjacency& graph, int count, const JoinRule& rule) {
-    sample_arcs_(0, vertices(), graph.offsets, graph.neighbours, count, rule, parents_, notes_);
+void Forest::sample(const Adjacency& graph, std::size_t last, int count, const JoinRule& rule) {
+    sample_arcs_(0, last, graph.offsets, graph.neighbours, count, rule, parents_, notes_);
 }
 
 device::Buffer<std::uint8_t> Forest::span(const EdgeList& edges) {

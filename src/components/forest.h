@@ -8,6 +8,9 @@
 
 namespace whorl::components {
 
+/// With fewer edges than this for each vertex, a graph is taken for a mesh or a road map.
+constexpr std::uint64_t sparse_edges = 3;
+
 /// A parent for each vertex on a device, and the passes of which every algorithm is made.
 class Forest {
 public:
@@ -28,8 +31,8 @@ public:
     void join(const EdgeList& edges, std::uint64_t first, std::uint64_t last, const JoinRule& rule);
     /// Skips the giant, if one has been elected and the graph is symmetric.
     void join(const Adjacency& graph, const JoinRule& rule);
-    /// Only the first `count` arcs of each vertex.
-    void sample(const Adjacency& graph, int count, const JoinRule& rule);
+    /// Only the first `count` arcs of each vertex before `last`.
+    void sample(const Adjacency& graph, std::size_t last, int count, const JoinRule& rule);
     /// Links all edges, and flags those that joined two trees.
     [[nodiscard]] device::Buffer<std::uint8_t> span(const EdgeList& edges);
 
@@ -69,13 +72,17 @@ private:
                                                                            "elect_giant"};
 
     RangeKernel<const Vertex*, JoinRule, Vertex*, Word*, Word*> join_edges_{passes_, "join_edges",
-                                                                            8};
+                                                                            16};
     RangeKernel<const Vertex*, Vertex*, std::uint8_t*> span_edges_{passes_, "span_edges", 8};
 
     RangeKernel<const Wide*, const Vertex*, int, JoinRule, Vertex*, Word*> sample_arcs_{
         passes_, "sample_arcs", 1};
-    RangeKernel<const Wide*, const Vertex*, int, JoinRule, Vertex*, Word*, Word*, ArcPiece*, Wide*>
-        join_arcs_{passes_, "join_arcs", 4};
+    using JoinArcs = RangeKernel<const Wide*, const Vertex*, int, JoinRule, Vertex*, Word*, Word*,
+                                 ArcPiece*, Wide*>;
+    /// A giant grows fastest if the vertices come in order. A mesh makes long paths if its rows
+    /// keep step, which an odd number of turns prevents.
+    JoinArcs join_arcs_in_order_{passes_, "join_arcs", 1};
+    JoinArcs join_arcs_out_of_step_{passes_, "join_arcs", ARC_TURNS};
     device::Kernel<const Wide*, const Vertex*, int, JoinRule, Vertex*, Word*, Word*,
                    const ArcPiece*, const Wide*>
         join_pieces_{*passes_.program, "join_pieces"};

@@ -9,6 +9,8 @@ using Sampling = Algorithm::Sampling;
 
 constexpr int sampled_arcs = 2;  // the k of k-out
 constexpr double giant_share = 0.3;
+constexpr int seed_arcs = 8;
+constexpr double seed_share = 0.02;
 constexpr JoinRule hooking{JOIN_ENDS, FIND_HALVE, 0};
 
 /// A sample is linked by union-find, whatever the finish.
@@ -19,10 +21,9 @@ JoinRule sampling_rule(const Algorithm& algorithm) {
 }  // namespace
 
 Algorithm choose_algorithm(Algorithm::Layout layout, std::size_t vertices, std::uint64_t edges) {
-    // Of a mesh or a road map most edges join two trees, so there is little to skip.
-    if (edges < 3 * vertices) return {.layout = layout};
-    return {.layout = layout,
-            .sampling = layout == Algorithm::Layout::csr ? Sampling::pivot : Sampling::k_out};
+    // Of a sparse graph most edges join two trees, so there is little to skip.
+    if (edges < sparse_edges * vertices) return {.layout = layout};
+    return {.layout = layout, .sampling = Sampling::prefix};
 }
 
 void converge(Forest& forest, JoinRule rule, bool has_trees,
@@ -78,7 +79,6 @@ void GraphLabeller::label(const Adjacency& graph) {
         });
         return;
     }
-    if (algorithm_.sampling != Sampling::none) forest_.elect(graph.neighbours);
     forest_.join(graph, algorithm_.rule());
     forest_.flatten();
 }
@@ -87,6 +87,7 @@ std::uint64_t GraphLabeller::sample(const EdgeList& edges) {
     const std::uint64_t prefix = std::min(sampled_arcs * forest_.vertices(), edges.size());
     switch (algorithm_.sampling) {
         case Sampling::none: return 0;
+        case Sampling::prefix:
         case Sampling::k_out: return link_until_giant(edges);
         case Sampling::hook:
             forest_.join(edges, 0, prefix, hooking);
@@ -98,7 +99,6 @@ std::uint64_t GraphLabeller::sample(const EdgeList& edges) {
                 forest_.join(edges, 0, prefix, {JOIN_PUSH, FIND_HALVE, level});
             });
             break;
-        case Sampling::pivot: break;
     }
     forest_.elect(edges.ends);
     return 0;
@@ -120,10 +120,21 @@ std::uint64_t GraphLabeller::link_until_giant(const EdgeList& edges) {
 }
 
 void GraphLabeller::sample(const Adjacency& graph) {
+    const std::size_t vertices = forest_.vertices();
     switch (algorithm_.sampling) {
-        case Sampling::k_out: forest_.sample(graph, sampled_arcs, sampling_rule(algorithm_)); break;
+        case Sampling::none: return;
+        case Sampling::prefix:
+            // The finish goes through the vertices in order, so a small tree among the first grows
+            // as fast as it goes.
+            forest_.sample(graph, vertices / 64, seed_arcs, sampling_rule(algorithm_));
+            forest_.elect(graph.neighbours, seed_share);
+            if (forest_.has_giant()) return;
+            [[fallthrough]];
+        case Sampling::k_out:
+            forest_.sample(graph, vertices, sampled_arcs, sampling_rule(algorithm_));
+            break;
         case Sampling::hook:
-            forest_.sample(graph, 1, hooking);
+            forest_.sample(graph, vertices, 1, hooking);
             forest_.flatten();
             break;
         case Sampling::breadth_first:
@@ -132,9 +143,8 @@ void GraphLabeller::sample(const Adjacency& graph) {
                 forest_.join(graph, {wide ? JOIN_PULL : JOIN_PUSH, FIND_HALVE, level});
             });
             break;
-        case Sampling::none:
-        case Sampling::pivot: break;
     }
+    forest_.elect(graph.neighbours);
 }
 
 void GraphLabeller::search(const std::function<void(std::uint32_t, bool)>& sweep) {
@@ -149,8 +159,6 @@ void GraphLabeller::search(const std::function<void(std::uint32_t, bool)>& sweep
     forest_.end_search();
 }
 
-bool GraphLabeller::has_trees() const {
-    return algorithm_.sampling != Sampling::none && algorithm_.sampling != Sampling::pivot;
-}
+bool GraphLabeller::has_trees() const { return algorithm_.sampling != Sampling::none; }
 
 }  // namespace whorl::components

@@ -27,7 +27,7 @@ private:
                                                                            1};
     RangeKernel<int, const Word*, Word*, Word*> summarise_{sieve_, "summarise_members", 1};
     RangeKernel<const Vertex*, JoinRule, int, Word, const Word*, const Word*, Word*, Vertex*> sift_{
-        sieve_, "sift_edges", 32};
+        sieve_, "sift_edges", 12};
     RangeKernel<const Word*, const Word*, Vertex*> link_members_{sieve_, "link_members", 4};
 };
 

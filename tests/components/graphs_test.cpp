@@ -22,7 +22,7 @@ using testing::ThrowsMessage;
 
 std::vector<Algorithm> every_algorithm(const std::string& layout) {
     std::vector<Algorithm> all;
-    for (const char* sampling : {"none", "pivot", "kout", "hook", "bfs"}) {
+    for (const char* sampling : {"none", "prefix", "kout", "hook", "bfs"}) {
         for (const char* finish : {"async", "async+split", "rem", "rem+split", "sv", "lp"}) {
             all.push_back(parse_algorithm(layout + "+" + sampling + "+" + finish));
         }
@@ -98,7 +98,7 @@ TEST_P(Graphs, ManyGroupsAtOnceAgreeWithASearch) {
     for (const ShapedGraph& graph : GraphMaker(4).every_shape(30'000)) {
         expect_right(graph, EdgeList(*device_, graph.edges),
                      {parse_algorithm("kout"), parse_algorithm("rem+split")});
-        expect_right(graph, symmetric_rows(graph), {parse_algorithm("csr+pivot")});
+        expect_right(graph, symmetric_rows(graph), {parse_algorithm("csr+prefix")});
     }
 }
 
@@ -129,7 +129,7 @@ TEST_P(Graphs, SmallestCaseThatReachesEveryKernel) {
     expect_right(graph, EdgeList(*device_, graph.edges),
                  {parse_algorithm("kout"), parse_algorithm("bfs+lp")});
     expect_right(graph, symmetric_rows(graph),
-                 {parse_algorithm("csr+hook+sv"), parse_algorithm("csr+pivot")});
+                 {parse_algorithm("csr+hook+sv"), parse_algorithm("csr+prefix")});
 }
 
 INSTANTIATE_TEST_SUITE_P(, Graphs, testing::ValuesIn(test::device_names()), test::device_label);

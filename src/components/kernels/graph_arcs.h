@@ -1,7 +1,8 @@
 // The passes over compressed sparse rows.
 //
-// An item takes a vertex and its first arcs. It lists the rest in pieces, which teams of items
-// share out in a second kernel, so that no item is left alone with a hub.
+// An item takes a vertex, and all of a short row or the first arcs of a longer one. Teams of its
+// group take the rest of the first piece, and a second kernel all further pieces, so that no item
+// is left alone with a hub.
 //
 // Where each edge is listed from both ends, a vertex is done as soon as it is in the giant: an arc
 // that leaves the giant will be met from its other end. Without a giant, half of the arcs suffice.
@@ -11,8 +12,10 @@
 #include "components/kernels/joining.h"
 
 enum {
-    OWN_ARCS = GROUP_SIZE == 1 ? PIECE_ARCS : FIRST_ARCS,
-    TEAM_SIZE = GROUP_SIZE % 8 == 0 ? 8 : 1
+    SHORT_ROW = GROUP_SIZE == 1 ? PIECE_ARCS : 8,
+    FIRST_ARCS = GROUP_SIZE == 1 ? PIECE_ARCS : 2,
+    SMALL_TEAM = GROUP_SIZE % 8 == 0 ? 8 : 1,
+    LARGE_TEAM = GROUP_SIZE % 32 == 0 ? 32 : 1
 };
 
 typedef struct {
@@ -42,14 +45,23 @@ FUNCTION bool is_done(ArcWalk* walk, uint vertex) {
     return root == walk->giant;
 }
 
-/// Joins every `step`-th arc of a run, and says whether the vertex is done before its end.
+/// Joins every `step`-th arc of a run, and says whether the vertex is done.
 FUNCTION bool walk_arcs(ArcWalk* walk, uint vertex, uwide first, uwide last, int step) {
+    if (is_done(walk, vertex)) return true;
     for (uwide arc = first; arc < last; arc += step) {
-        if (is_done(walk, vertex)) return true;
         const uint neighbour = walk->neighbours[arc];
-        if (!walk->only_downwards || neighbour < vertex) join(walk->joiner, vertex, neighbour);
+        if (walk->only_downwards && neighbour >= vertex) continue;
+        join(walk->joiner, vertex, neighbour);
+        if (is_done(walk, vertex)) return true;
     }
     return false;
+}
+
+FUNCTION void walk_in_team(ArcWalk* walk, GLOBAL const uwide* offsets, ArcPiece piece, int team) {
+    const uwide first = offsets[piece.vertex] + (uwide)piece.number * PIECE_ARCS;
+    const uwide last = least_index(first + PIECE_ARCS, offsets[(uwide)piece.vertex + 1]);
+    const int walked = piece.number == 0 ? FIRST_ARCS : 0;
+    walk_arcs(walk, piece.vertex, first + walked + item_id() % team, last, team);
 }
 
 KERNEL void clear_pieces(GLOBAL uwide* piece_count) {
@@ -71,19 +83,33 @@ KERNEL void sample_arcs(IndexRange range, GLOBAL const uwide* offsets,
 KERNEL void join_arcs(IndexRange range, GLOBAL const uwide* offsets, GLOBAL const uint* neighbours,
                       int symmetric, JoinRule rule, GLOBAL uint* parent, GLOBAL uint* marks,
                       GLOBAL uint* notes, GLOBAL ArcPiece* pieces, GLOBAL uwide* piece_count) {
+    GROUP_ARRAY(uint, unfinished, ARC_TURNS * GROUP_SIZE);
+    GROUP_ARRAY(uint, unfinished_count, 1);
+    if (item_id() == 0) unfinished_count[0] = 0;
+    sync_group();
+
     const Joiner joiner = {rule, parent, marks, notes};
     ArcWalk walk = begin_walk(joiner, neighbours, symmetric);
     FOR_EACH(vertex, range) {
         const uwide first = offsets[vertex];
         const uwide last = offsets[vertex + 1];
-        const uwide rest = least_index(first + OWN_ARCS, last);
+        if (first == last) continue;
+        const uwide rest = last - first <= SHORT_ROW ? last : first + FIRST_ARCS;
         if (walk_arcs(&walk, (uint)vertex, first, rest, 1) || rest == last) continue;
-        const uint count = (uint)((last - rest + PIECE_ARCS - 1) / PIECE_ARCS);
-        const uwide place = fetch_add_wide(piece_count, (uwide)count);
-        for (uint number = 0; number < count; ++number) {
-            const ArcPiece piece = {(uint)vertex, number};
-            pieces[place + number] = piece;
+        if (GROUP_SIZE > 1) unfinished[fetch_add(unfinished_count, 1)] = (uint)vertex;
+        const uint further = (uint)((last - first - 1) / PIECE_ARCS);
+        if (further == 0) continue;
+        const uwide place = fetch_add_wide(piece_count, (uwide)further);
+        for (uint k = 0; k < further; ++k) {
+            const ArcPiece piece = {(uint)vertex, k + 1};
+            pieces[place + k] = piece;
         }
+    }
+    sync_group();
+
+    for (uint k = item_id() / SMALL_TEAM; k < unfinished_count[0]; k += GROUP_SIZE / SMALL_TEAM) {
+        const ArcPiece piece = {unfinished[k], 0};
+        walk_in_team(&walk, offsets, piece, SMALL_TEAM);
     }
 }
 
@@ -92,13 +118,10 @@ KERNEL void join_pieces(GLOBAL const uwide* offsets, GLOBAL const uint* neighbou
                         GLOBAL const ArcPiece* pieces, GLOBAL const uwide* piece_count) {
     const Joiner joiner = {rule, parent, marks, notes};
     ArcWalk walk = begin_walk(joiner, neighbours, symmetric);
-    const int team = (group_id() * GROUP_SIZE + item_id()) / TEAM_SIZE;
-    const int teams = group_count() * GROUP_SIZE / TEAM_SIZE;
+    const int team = (group_id() * GROUP_SIZE + item_id()) / LARGE_TEAM;
+    const int teams = group_count() * GROUP_SIZE / LARGE_TEAM;
     for (uwide index = team; index < *piece_count; index += teams) {
-        const ArcPiece piece = pieces[index];
-        const uwide first = offsets[piece.vertex] + OWN_ARCS + (uwide)piece.number * PIECE_ARCS;
-        const uwide last = least_index(first + PIECE_ARCS, offsets[(uwide)piece.vertex + 1]);
-        walk_arcs(&walk, piece.vertex, first + item_id() % TEAM_SIZE, last, TEAM_SIZE);
+        walk_in_team(&walk, offsets, pieces[index], LARGE_TEAM);
     }
 }
 

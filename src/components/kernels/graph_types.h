@@ -39,8 +39,8 @@ enum {
 
 enum {
     VOTERS = 256,
-    FIRST_ARCS = 8,    // what an item takes of a vertex's arcs, at the least, before it shares them
-    PIECE_ARCS = 512,  // and how many are shared out at a time
+    PIECE_ARCS = 512,  // so many of a vertex's arcs are shared out at a time
+    ARC_TURNS = 7,     // the most vertices for an item of a GPU
     SUMMARY_WORDS = 8192
 };
 

@@ -76,10 +76,14 @@ KERNEL void sift_edges(IndexRange range, GLOBAL const uint* ends, JoinRule rule,
     }
 }
 
+/// Every link here leads into the giant, so a root above it needs no compare-and-swap.
 KERNEL void link_members(IndexRange range, GLOBAL const uint* members, GLOBAL const uint* notes,
                          GLOBAL uint* parent) {
-    const uint giant = notes[NOTE_GIANT];
+    const uint giant = find_root(FIND_PLAIN, parent, notes[NOTE_GIANT]);
     FOR_EACH(vertex, range) {
-        if (BIT_OF(members, vertex)) unite(parent, (uint)vertex, giant);
+        if (!BIT_OF(members, vertex)) continue;
+        const uint root = find_root(FIND_HALVE, parent, (uint)vertex);
+        if (root > giant) publish(parent + root, giant);
+        if (root < giant) unite(parent, root, giant);
     }
 }
