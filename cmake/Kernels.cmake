@@ -14,7 +14,7 @@ function(whorl_add_kernels)
     if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND NOT arg_NO_VECTORS)
         list(APPEND instruction_sets avx2 avx512)
     endif()
-    set(avx2_flags -mavx2 -mfma)
+    set(avx2_flags -mavx2 -mfma -mbmi -mbmi2)
     set(avx512_flags ${avx2_flags} -mavx512f -mavx512dq -mavx512vl -mavx512bw)
 
     list(TRANSFORM arg_KERNELS REPLACE ".+" "    device::cpu::entry<::\\0>(\"\\0\"),"

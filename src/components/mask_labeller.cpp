@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <stdexcept>
+#include <string>
 
 #include "core/error.h"
 #include "device/capacity.h"
@@ -29,7 +31,52 @@ std::int64_t runs_of_noise(const MaskGrid& grid) {
     return std::min(grid.cells / 4 + grid.cells / 64 + grid.ny * grid.nz / 2, most_runs);
 }
 
+/// The kernels that look at a cell's neighbours come in two kinds.
+std::string by_reach(std::string_view verb, const MaskGrid& grid) {
+    return fmt::format("{}_by_{}", verb, grid.reach == 1 ? "faces" : "all");
+}
+
+Slabs slabs_for(const MaskGrid& grid, int threads) {
+    // A touched run may start a whole row before the farthest neighbour.
+    const std::int64_t reach = (grid.nz > 1 ? grid.nx * grid.ny : 0) + 2 * grid.nx;
+    const std::int64_t seam = shares_of(reach, std::int64_t{WORD_BITS} * TILE_WORDS);
+    const std::int64_t each = shares_of(shares_of(grid.words, TILE_WORDS), threads);
+    // Several for each thread even out the work, as long as the seams stay a small part.
+    const std::int64_t tiles = std::clamp(32 * seam, each / 4, each);
+    return {std::max<std::int64_t>(tiles, 1) * TILE_WORDS, seam * TILE_WORDS};
+}
+
 }  // namespace
+
+/// How a GPU links runs.
+struct Hooking {
+    using OverWords = device::Kernel<MaskGrid, const void*, const MaskWord*, const std::uint32_t*,
+                                     std::uint32_t*>;
+
+    Hooking(device::Program& program, const MaskGrid& grid)
+        : hook(program, by_reach("hook", grid)),
+          shorten_paths(program, "shorten_paths"),
+          link(program, by_reach("link", grid)) {}
+
+    OverWords hook;
+    device::Kernel<std::int64_t, std::uint32_t*> shorten_paths;
+    OverWords link;
+};
+
+/// And a CPU.
+struct Sweeping {
+    using OverSlabs = device::Kernel<MaskGrid, Slabs, const void*, const MaskWord*,
+                                     const std::uint32_t*, std::uint32_t*>;
+
+    Sweeping(device::Program& program, const MaskGrid& grid, int threads)
+        : slabs(slabs_for(grid, threads)),
+          sweep(program, by_reach("sweep", grid)),
+          sew(program, by_reach("sew", grid)) {}
+
+    Slabs slabs;
+    OverSlabs sweep;
+    OverSlabs sew;
+};
 
 /// All that takes memory by the run.
 struct RunForest {
@@ -45,16 +92,11 @@ struct RunForest {
 
 struct MaskLabeller::Parts {
     using Counts = const std::uint32_t*;
-    using OverWords =
-        device::Kernel<MaskGrid, const void*, const MaskWord*, Counts, std::uint32_t*>;
 
     Parts(device::Device& on, device::Program& program, const MaskPlan& planned, int cell_bytes)
         : device(on),
           plan(planned),
           pack(program, fmt::format("pack_{}", cell_bytes)),
-          hook(program, plan.grid.reach == 1 ? "hook_by_faces" : "hook_by_all"),
-          link(program, plan.grid.reach == 1 ? "link_by_faces" : "link_by_all"),
-          shorten_paths(program, "shorten_paths"),
           link_across(program, "link_across"),
           mark_roots(program, "mark_roots"),
           paint(program, "paint_labels"),
@@ -62,8 +104,12 @@ struct MaskLabeller::Parts {
           words(on, plan.grid.words + 1),  // a row may be lined up from one word further
           before(on, plan.grid.words),
           varied(on, 1),
-          scan(on),
-          profile(on) {
+          scan(on) {
+        if (on.properties().backend == device::Backend::cpu) {
+            sweeping.emplace(program, plan.grid, on.properties().units);
+        } else {
+            hooking.emplace(program, plan.grid);
+        }
         make_room(runs_of_noise(plan.grid));
     }
 
@@ -77,9 +123,8 @@ struct MaskLabeller::Parts {
     /// Gives their count.
     std::int64_t find_runs(device::Untyped cells) {
         if (plan.grid.width != 0) varied.write(std::array{0U});
-        profile.run("pack", 0,
-                    [&] { pack(tiles, plan.grid, plan.range, cells, words, before, varied); });
-        profile.run("scan", 0, [&] { scan(before, plan.grid.words); });
+        pack(tiles, plan.grid, plan.range, cells, words, before, varied);
+        scan(before, plan.grid.words);
         const auto runs = static_cast<std::int64_t>(scan.total());
         if (runs > most_runs) {
             throw InputError(fmt::format(
@@ -93,9 +138,16 @@ struct MaskLabeller::Parts {
         MaskGrid grid = plan.grid;
         if (grid.width != 0 && varied.read(0, 1)[0] == 0) grid.width = 0;
         device::Buffer<std::uint32_t>& parent = forest->parent;
-        profile.run("hook", 0, [&] { hook(tiles, grid, cells, words, before, parent); });
-        profile.run("shorten", 0, [&] { shorten_paths(shares_of(runs, TILE_RUNS), runs, parent); });
-        profile.run("link", 0, [&] { link(tiles, grid, cells, words, before, parent); });
+        if (sweeping) {
+            const Slabs slabs = sweeping->slabs;
+            sweeping->sweep(shares_of(grid.words, slabs.words), grid, slabs, cells, words, before,
+                            parent);
+            sweeping->sew(tiles, grid, slabs, cells, words, before, parent);
+        } else if (hooking) {
+            hooking->hook(tiles, grid, cells, words, before, parent);
+            hooking->shorten_paths(shares_of(runs, TILE_RUNS), runs, parent);
+            hooking->link(tiles, grid, cells, words, before, parent);
+        }
         const std::array lengths{grid.nx, grid.ny, grid.nz};
         for (int axis = 0; axis < 3; ++axis) {
             if ((plan.periodic >> axis & 1) == 0) continue;
@@ -107,24 +159,19 @@ struct MaskLabeller::Parts {
     void paint_runs(std::int64_t runs, device::Buffer<std::uint32_t>& labels) {
         RunForest& trees = *forest;
         const int root_words = shares_of(runs, WORD_BITS);
-        profile.run("roots", 0, [&] {
-            mark_roots(shares_of(root_words, TILE_WORDS), runs, trees.parent, trees.roots,
-                       trees.roots_before);
-            scan(trees.roots_before, root_words);
-        });
-        profile.run("paint", 0, [&] {
-            paint(tiles, plan.grid, words, before, trees.parent, trees.roots, trees.roots_before,
-                  labels);
-        });
+        mark_roots(shares_of(root_words, TILE_WORDS), runs, trees.parent, trees.roots,
+                   trees.roots_before);
+        scan(trees.roots_before, root_words);
+        paint(tiles, plan.grid, words, before, trees.parent, trees.roots, trees.roots_before,
+              labels);
     }
 
     device::Device& device;
     MaskPlan plan;
     int tiles = shares_of(plan.grid.words, TILE_WORDS);
     device::Kernel<MaskGrid, KeyRange, const void*, MaskWord*, std::uint32_t*, std::uint32_t*> pack;
-    OverWords hook;
-    OverWords link;
-    device::Kernel<std::int64_t, std::uint32_t*> shorten_paths;
+    std::optional<Hooking> hooking;
+    std::optional<Sweeping> sweeping;
     device::Kernel<MaskGrid, int, int, const void*, const MaskWord*, Counts, std::uint32_t*>
         link_across;
     device::Kernel<std::int64_t, Counts, std::uint32_t*, std::uint32_t*> mark_roots;
@@ -137,7 +184,6 @@ struct MaskLabeller::Parts {
     device::Buffer<std::uint32_t> varied;  ///< whether any cell is above 1
     std::unique_ptr<RunForest> forest;
     device::Scan scan;
-    device::Profile profile;
 };
 
 MaskLabeller::MaskLabeller(device::Device& device, std::span<const std::int64_t> shape,
@@ -175,7 +221,5 @@ std::vector<std::uint64_t> MaskLabeller::sizes(const device::Buffer<std::uint32_
                       labels, sums);
     return sums.read(0, sums.size());
 }
-
-device::Profile& MaskLabeller::profile() { return parts_->profile; }
 
 }  // namespace whorl::components

@@ -8,7 +8,6 @@
 
 #include "components/mask_rule.h"
 #include "device/kernel.h"
-#include "device/profile.h"
 
 namespace whorl::components {
 
@@ -32,8 +31,6 @@ public:
     /// The cells of each, from the `labels` that it was given.
     [[nodiscard]] std::vector<std::uint64_t> sizes(
         const device::Buffer<std::uint32_t>& labels) const;
-
-    [[nodiscard]] device::Profile& profile();
 
 private:
     struct Parts;

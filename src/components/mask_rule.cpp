@@ -89,7 +89,10 @@ MaskPlan plan_mask(std::span<const std::int64_t> shape, io::Element element, con
         if (rule.periodic.at(axis)) plan.periodic |= 1 << kept;
         lengths.at(kept++) = shape[axis];
     }
-    if (std::ranges::count(lengths, 0) > 0) lengths = {0, 0, 0};
+    if (std::ranges::count(lengths, 0) > 0) {
+        lengths = {0, 0, 0};
+        plan.periodic = 0;
+    }
     const auto [nx, ny, nz] = lengths;
     const std::int64_t cells = nx * ny * nz;
     const int reach = rule.connectivity == 26 ? 3 : 1 + (rule.connectivity >= 8 ? 1 : 0);

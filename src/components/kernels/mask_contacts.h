@@ -81,6 +81,9 @@ FUNCTION Row row_at(PackedMask packed, wide word, MaskWord own, Borders borders,
     return row;
 }
 
+/// The cells whose `near` contact is with the run before the row's run at x.
+FUNCTION uint with_run_before(Row row) { return ~row.level & row.starts; }
+
 /// `row` without the contacts of which both cells touch a cell of `third`.
 FUNCTION Row without_implied(Row row, Row third) {
     row.near &= ~(third.left | third.level | (third.right & row.level));
@@ -89,19 +92,22 @@ FUNCTION Row without_implied(Row row, Row third) {
 }
 
 /// `rows` is FACE_ROWS or ALL_ROWS, here and below. It is a constant, so that loops unroll.
-FUNCTION Contacts contacts_of(int rows, PackedMask packed, wide word) {
+FUNCTION Contacts contacts_of(int rows, PackedMask packed, wide word, WordPlace place) {
     const MaskGrid grid = packed.grid;
     const MaskWord own = packed.words[word];
-    const Borders borders = borders_of(grid, word);
+    const Borders borders = borders_at(grid, place);
     const wide plane = grid.nx * grid.ny;
     const uint after_first = own.filled & ~borders.first_y;
     const uint before_last = own.filled & ~borders.last_y;
     const bool edges = rows == ALL_ROWS;
     const bool corners = grid.reach == 3;
 
-    Contacts contacts;
+    const Row none = {0, 0, 0, 0, 0, 0, 0};
+    Contacts contacts = {{none, none, none, none}};
     Row* row = contacts.rows;
     row[BELOW] = row_at(packed, word, own, borders, plane, own.filled, edges);
+    // Inside a solid, the row below implies all others.
+    if (GROUP_SIZE == 1 && edges && corners && row[BELOW].level == own.filled) return contacts;
     row[BEHIND] = row_at(packed, word, own, borders, grid.nx, after_first, edges);
     if (!edges) return contacts;
     if (corners) row[BEHIND] = without_implied(row[BEHIND], row[BELOW]);
@@ -143,7 +149,7 @@ FUNCTION Round take_round(int rows, Contacts* contacts, uint cells) {
         row->ahead ^= ahead;
         taken.in_row[r] = near | ahead;
         taken.next |= ahead;
-        taken.previous |= near & ~row->level & row->starts;
+        taken.previous |= near & with_run_before(*row);
         cells ^= near | ahead;
     }
     return taken;

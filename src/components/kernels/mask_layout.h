@@ -37,4 +37,10 @@ typedef struct {
     unsigned int starts;  ///< of runs
 } MaskWord;
 
+/// How a CPU's threads share the words. Both are whole tiles.
+typedef struct {
+    long words;
+    long seam_words;
+} Slabs;
+
 #endif

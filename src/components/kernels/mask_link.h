@@ -1,5 +1,5 @@
-// The forest of runs. Most runs get their parent by a plain store; only the contacts that are left
-// need union-find.
+// The forest of runs on a GPU. Most runs get their parent by a plain store; only the contacts that
+// are left need union-find.
 #ifndef WHORL_COMPONENTS_KERNELS_MASK_LINK_H
 #define WHORL_COMPONENTS_KERNELS_MASK_LINK_H
 
@@ -10,7 +10,7 @@
 FUNCTION void hook_word(int rows, PackedMask packed, wide word, GLOBAL uint* parent) {
     const MaskWord own = packed.words[word];
     if (own.starts == 0) return;
-    Contacts contacts = contacts_of(rows, packed, word);
+    Contacts contacts = contacts_of(rows, packed, word, place_of(packed.grid, word));
     uint cells = hooking_cells(own, cells_in_contact(rows, &contacts));
     const Round taken = take_round(rows, &contacts, cells);
     for (uint run = packed.before[word]; cells != 0; cells &= cells - 1, ++run) {
@@ -23,7 +23,7 @@ FUNCTION void link_word(int rows, PackedMask packed, wide word, GLOBAL uint* par
     const MaskWord own = packed.words[word];
     if (own.filled == 0) return;
     const uint before = packed.before[word];
-    Contacts contacts = contacts_of(rows, packed, word);
+    Contacts contacts = contacts_of(rows, packed, word, place_of(packed.grid, word));
     take_round(rows, &contacts, hooking_cells(own, cells_in_contact(rows, &contacts)));
     for (uint cells = 0; (cells = cells_in_contact(rows, &contacts)) != 0;) {
         const Round taken = take_round(rows, &contacts, cells);

@@ -15,7 +15,7 @@ KERNEL void mark_roots(wide runs, GLOBAL const uint* parent, GLOBAL uint* roots,
         WORD_OF(uint) own;
         LOAD_WORD(own, parent + first);
         uint bits = 0;
-        FOR_BITS(k) bits |= (uint)(own.at[k] == first + k) << k;
+        TEST_BITS(bits, k, own.at[k] == first + k);
         bits &= bits_below((int)least_wide(runs - first, WORD_BITS));
         roots[word] = bits;
         counts[word] = count_ones(bits);
@@ -25,8 +25,9 @@ KERNEL void mark_roots(wide runs, GLOBAL const uint* parent, GLOBAL uint* roots,
 FUNCTION uint label_of_run(GLOBAL uint* parent, GLOBAL const uint* roots,
                            GLOBAL const uint* roots_before, uint run) {
     const uint above = glance(parent + run);
-    const uint root = find_root(FIND_PLAIN, parent, above);
-    if (root != above) publish(parent + run, root);
+    // A CPU comes to the runs in order and leaves each flat, so it never has to guess a branch.
+    const uint root = find_root(FIND_PLAIN, parent, glance(parent + above));
+    if (GROUP_SIZE == 1 || root != above) publish(parent + run, root);
     const uint word = root / WORD_BITS;
     return run_at(roots_before[word], roots[word], 1U << root % WORD_BITS) + 1;
 }

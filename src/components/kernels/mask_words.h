@@ -14,7 +14,33 @@
         ((GLOBAL const Quad*)(from))[q]
 #else
 #define FOR_BITS(k) NO_UNROLL for (int k = 0; k < WORD_BITS; ++k)
-#define LOAD_WORD(word, from) FOR_BITS(k)(word).at[k] = (from)[k]
+// As one vector: after a copy in narrower pieces, the next load would stall.
+#define LOAD_WORD(word, from)                                                       \
+    do {                                                                            \
+        typedef uchar Whole __attribute__((vector_size(sizeof(word)), aligned(1))); \
+        *(Whole*)(word).at = *(const Whole*)(from);                                 \
+    } while (0)
+#endif
+
+/// Sets bit k of `bits` to a test of k, for each k.
+#if defined(__SSE2__) && !defined(WHORL_CUDA) && !defined(WHORL_OPENCL)
+#include <emmintrin.h>
+#define TEST_BITS(bits, k, test)                                  \
+    do {                                                          \
+        union {                                                   \
+            uchar at[WORD_BITS];                                  \
+            __m128i halves[2];                                    \
+        } passed;                                                 \
+        FOR_BITS(k) passed.at[k] = (test) ? 0xFF : 0;             \
+        (bits) = (uint)_mm_movemask_epi8(passed.halves[0]) |      \
+                 (uint)_mm_movemask_epi8(passed.halves[1]) << 16; \
+    } while (0)
+#else
+#define TEST_BITS(bits, k, test)                  \
+    do {                                          \
+        (bits) = 0;                               \
+        FOR_BITS(k)(bits) |= (uint)(test) << (k); \
+    } while (0)
 #endif
 
 typedef struct __attribute__((aligned(16))) {
@@ -57,11 +83,32 @@ typedef struct {
     uint last_y;
 } Borders;
 
-FUNCTION Borders borders_of(MaskGrid grid, wide word) {
+/// Where the first cell of a word lies in its plane.
+typedef struct {
+    wide x;
+    wide y;
+} WordPlace;
+
+FUNCTION WordPlace place_of(MaskGrid grid, wide word) {
+    const uwide cell = (uwide)word * WORD_BITS;
+    const WordPlace place = {(wide)(cell % (uwide)grid.nx),
+                             (wide)(cell / (uwide)grid.nx % (uwide)grid.ny)};
+    return place;
+}
+
+/// That of the next word, without dividing.
+FUNCTION WordPlace next_place(MaskGrid grid, WordPlace place) {
+    for (place.x += WORD_BITS; place.x >= grid.nx; place.x -= grid.nx) {
+        place.y = place.y == grid.ny - 1 ? 0 : place.y + 1;
+    }
+    return place;
+}
+
+FUNCTION Borders borders_at(MaskGrid grid, WordPlace place) {
     Borders borders = {0, 0, 0, 0};
-    const uwide row = (uwide)word * WORD_BITS / (uwide)grid.nx;
-    wide y = (wide)(row % (uwide)grid.ny);
-    for (wide begin = (wide)row * grid.nx - word * WORD_BITS; begin < WORD_BITS; begin += grid.nx) {
+    wide y = place.y;
+    if (place.x > 0 && place.x + WORD_BITS < grid.nx && y > 0 && y < grid.ny - 1) return borders;
+    for (wide begin = -place.x; begin < WORD_BITS; begin += grid.nx) {
         const wide end = begin + grid.nx;
         const uint in_row =
             bits_below((int)least_wide(end, WORD_BITS)) & ~bits_below(begin > 0 ? (int)begin : 0);
