@@ -21,6 +21,11 @@ struct InputName {
     /// Throws InputError.
     explicit InputName(std::string_view text);
     [[nodiscard]] bool is_mask() const { return family == "noise" || family == "blocks"; }
+    /// Of a mask.
+    [[nodiscard]] std::vector<std::int64_t> shape() const {
+        const auto side = static_cast<std::int64_t>(size);
+        return {side, side, side};
+    }
 
     std::string_view family;
     std::size_t size = 0;

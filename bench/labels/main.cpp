@@ -16,6 +16,7 @@
 #include "core/text.h"
 #include "device/choice.h"
 #include "device/cpu/team.h"
+#include "io/array_file.h"
 #include "labels/inputs.h"
 
 namespace whorl::bench {
@@ -30,7 +31,7 @@ constexpr std::string_view usage = R"(Usage: bench_labels INPUT DEVICE [JOB...]
 INPUT is a graph (kron24, urand24, grid4096, ...) or a mask (noise512, blocks512, ...).
 For a graph a JOB is an --algorithm of `whorl label`, `auto-csr` or `auto-edges` for the default on
 that layout, or `batches` for insertions in batches of 10^4 with a query each. For a mask it is a
-connectivity. A graph is written as Matrix Market and a mask as its bare bytes.
+connectivity. A graph is written as Matrix Market and a mask as .npy.
 )";
 
 constexpr std::array graph_jobs{"auto-csr"sv, "auto-edges"sv, "csr+lp"sv, "batches"sv};
@@ -38,18 +39,18 @@ constexpr std::array mask_jobs{"6"sv, "26"sv};
 
 struct Recorded {
     std::string_view input;
-    std::uint64_t checksum;
+    std::array<std::uint64_t, mask_jobs.size()> checksums;  ///< a graph has only one
     std::array<double, graph_jobs.size()> peer_ms;  ///< for each of the usual jobs, on an H200
 };
 
 // GConn c660e29 with its best variant for each figure, and CuPy 14.2.0.
 constexpr std::array<Recorded, 6> recorded{{
-    {"kron22", 0x928e7713496328d0, {}},
-    {"kron24", 0xebbd01919942e31e, {1.35, 5.35, 22.6, 211}},
-    {"urand24", 0xe6b188f8232e64ba, {0.89, 9.25, 17.4, 178}},
-    {"grid4096", 0x6c94ae45331481bf, {1.90, 1.04, 4163, 46}},
-    {"noise512", 0, {15.1, 24.0}},
-    {"blocks512", 0, {6.6, 19.8}},
+    {"kron22", {0x928e7713496328d0}, {}},
+    {"kron24", {0xebbd01919942e31e}, {1.35, 5.35, 22.6, 211}},
+    {"urand24", {0xe6b188f8232e64ba}, {0.89, 9.25, 17.4, 178}},
+    {"grid4096", {0x6c94ae45331481bf}, {1.90, 1.04, 4163, 46}},
+    {"noise512", {0x988f8347331c439c, 0x5bbcc1c92a0ffdbe}, {15.1, 24.0}},
+    {"blocks512", {0x4889fafecac3ef0e, 0xf5b327fd401b8512}, {6.6, 19.8}},
 }};
 
 struct Timing {
@@ -137,9 +138,7 @@ Timing time_mask(device::Device& device, const InputName& name, std::string_view
     MaskRule rule;
     rule.connectivity = std::stoi(std::string(connectivity));
     rule.binary = true;
-    const auto side = static_cast<std::int64_t>(name.size);
-    MaskLabeller labeller(device, std::array{side, side, side},
-                          {io::Element::Kind::unsigned_integer, 1}, rule);
+    MaskLabeller labeller(device, name.shape(), {io::Element::Kind::unsigned_integer, 1}, rule);
     return {repeated([&] { return device.time([&] { labeller.label(cells, labels); }); }),
             labels.read(0, labels.size()), fmt::format("{} components", labeller.count())};
 }
@@ -147,7 +146,7 @@ Timing time_mask(device::Device& device, const InputName& name, std::string_view
 void write_input(const InputName& name, const std::string& path) {
     if (name.is_mask()) {
         const std::vector<std::uint8_t> mask = make_mask(name);
-        write_whole(path, std::string(mask.begin(), mask.end()));
+        io::write_npy(path, name.shape(), std::as_bytes(std::span(mask)), 1);
         return;
     }
     const Graph graph = make_graph(name);
@@ -168,6 +167,7 @@ bool time_jobs(std::string_view input, device::Device& device, Words asked) {
     const auto* const found = std::ranges::find(recorded, input, &Recorded::input);
     const Recorded known = found == recorded.end() ? Recorded{} : *found;
     const std::string& description = device.properties().description;
+    const bool on_h200 = description.find("H200") != std::string::npos;
     std::optional<GraphBench> graph;
     if (!name.is_mask()) graph.emplace(device, name);
 
@@ -177,12 +177,13 @@ bool time_jobs(std::string_view input, device::Device& device, Words asked) {
     for (const std::string_view job : asked.empty() ? usual : asked) {
         const Timing timing = graph ? graph->time(job) : time_mask(device, name, job);
         const double median = timing.seconds[timing.seconds.size() / 2];
-        const auto place = std::ranges::find(usual, job);
-        const double peer = place != usual.end() && description.find("H200") != std::string::npos
-                                ? known.peer_ms.at(place - usual.begin())
-                                : 0;
+        const std::size_t place = std::ranges::find(usual, job) - usual.begin();
+        const bool is_usual = place < usual.size();
+        const double peer = is_usual && on_h200 ? known.peer_ms.at(place) : 0;
         const std::uint64_t sum = checksum(timing.labels);
-        const bool wrong = known.checksum != 0 && sum != known.checksum;
+        const std::uint64_t expected =
+            graph || is_usual ? known.checksums.at(graph ? 0 : place) : 0;
+        const bool wrong = expected != 0 && sum != expected;
         right = right && !wrong;
         fmt::print("{:<24} {:>9.3f} {:>5.0f}% {:>14}  {:016x}  {}\n", job, 1e3 * median,
                    100 * (timing.seconds.back() - timing.seconds.front()) / median,

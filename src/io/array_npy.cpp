@@ -207,10 +207,10 @@ Array read_npy(Source& source) {
 }
 
 void write_npy(const std::filesystem::path& path, std::span<const std::int64_t> shape,
-               std::span<const std::uint32_t> values) {
+               std::span<const std::byte> values, std::size_t width) {
     std::string dictionary =
-        fmt::format("{{'descr': '{}u4', 'fortran_order': False, 'shape': ({}{}), }}", native_order,
-                    fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
+        fmt::format("{{'descr': '{}u{}', 'fortran_order': False, 'shape': ({}{}), }}", native_order,
+                    width, fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
     // After the magic word, the version and the length, the format pads to a multiple of 64.
     dictionary.append(63 - (npy_magic.size() + 4 + dictionary.size()) % 64, ' ') += '\n';
     const std::array<char, 4> version_and_length{1, 0, static_cast<char>(dictionary.size() & 0xFF),

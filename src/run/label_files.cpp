@@ -116,7 +116,7 @@ void LabelFiles::save_labels(std::span<const std::uint32_t> labels,
     for (const fs::path& save : options_.saves) {
         if (suffix_of(save) == ".png") continue;
         if (suffix_of(save) == ".npy") {
-            io::write_npy(prepare(save), shape, labels);
+            io::write_npy(prepare(save), shape, std::as_bytes(labels), sizeof(Vertex));
             continue;
         }
         io::Table table = empty_table(save, columns);

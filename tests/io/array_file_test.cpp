@@ -85,11 +85,11 @@ public:
 
 TEST_F(NpyFile, WritesWhatNumPyWouldAndReadsItBack) {
     const std::vector<std::uint32_t> values{1, 2, 3, 4, 5, 0xFFFF'FFFF};
-    write_npy(scratch / name, Extents{6}, values);
+    write_npy(scratch / name, Extents{6}, std::as_bytes(std::span(values)), 4);
     EXPECT_EQ(scratch.read(name), header("'<u4'", "(6,)") + bytes_in(values));
-    write_npy(scratch / name, Extents{2, 1, 3}, values);
+    write_npy(scratch / name, Extents{2, 1, 3}, std::as_bytes(std::span(values)), 4);
     expect_array({2, 1, 3}, {unsigned_integer, 4}, bytes_in(values));
-    write_npy(scratch / name, Extents{0}, {});
+    write_npy(scratch / name, Extents{0}, {}, 4);
     expect_array({0}, {unsigned_integer, 4}, "");
 }
 
