@@ -20,9 +20,9 @@ whorl_add_kernels(TARGET whorl_components NAME graph_batches SOURCE components/k
 target_sources(whorl_components PRIVATE
     mask_array.cpp mask_flood.cpp mask_labeller.cpp mask_regions.cpp mask_rule.cpp)
 whorl_add_kernels(TARGET whorl_components NAME components_mask SOURCE components/kernels/mask.h
-    KERNELS pack_1 pack_2 pack_4 pack_8 hook_by_faces hook_by_all shorten_paths link_by_faces
-            link_by_all sweep_by_faces sweep_by_all sew_by_faces sew_by_all link_across
-            mark_roots paint_labels add_sizes)
+    KERNELS pack_1 pack_2 pack_4 pack_8 link_first_by_faces link_first_by_all shorten_paths
+            link_rest_by_faces link_rest_by_all link_across mark_roots paint_labels add_own_sizes
+            add_sizes)
 
 # Points
 target_sources(whorl_components PRIVATE friends.cpp point_array.cpp point_search.cpp)

@@ -18,7 +18,7 @@ LabelledMask label_mask(device::Device& device, const io::Array& cells, const Ma
     LabelledMask mask{{device, cells.bytes.size() / cells.element.bytes}, {}};
     mask.seconds = device.time(
         [&] { labeller.label(in_place ? device::Untyped(&address) : copy, mask.labels); });
-    mask.sizes = labeller.sizes(mask.labels);
+    mask.sizes = labeller.sizes();
     return mask;
 }
 

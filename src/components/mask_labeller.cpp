@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <optional>
 #include <stdexcept>
 #include <string>
 
@@ -36,47 +35,17 @@ std::string by_reach(std::string_view verb, const MaskGrid& grid) {
     return fmt::format("{}_by_{}", verb, grid.reach == 1 ? "faces" : "all");
 }
 
-Slabs slabs_for(const MaskGrid& grid, int threads) {
+Slabs slabs_for_threads(const MaskGrid& grid, int threads) {
     // A touched run may start a whole row before the farthest neighbour.
     const std::int64_t reach = (grid.nz > 1 ? grid.nx * grid.ny : 0) + 2 * grid.nx;
     const std::int64_t seam = shares_of(reach, std::int64_t{WORD_BITS} * TILE_WORDS);
     const std::int64_t each = shares_of(shares_of(grid.words, TILE_WORDS), threads);
     // Several for each thread even out the work, as long as the seams stay a small part.
-    const std::int64_t tiles = std::clamp(32 * seam, each / 4, each);
+    const std::int64_t tiles = threads == 1 ? each : std::clamp(32 * seam, each / 4, each);
     return {std::max<std::int64_t>(tiles, 1) * TILE_WORDS, seam * TILE_WORDS};
 }
 
 }  // namespace
-
-/// How a GPU links runs.
-struct Hooking {
-    using OverWords = device::Kernel<MaskGrid, const void*, const MaskWord*, const std::uint32_t*,
-                                     std::uint32_t*>;
-
-    Hooking(device::Program& program, const MaskGrid& grid)
-        : hook(program, by_reach("hook", grid)),
-          shorten_paths(program, "shorten_paths"),
-          link(program, by_reach("link", grid)) {}
-
-    OverWords hook;
-    device::Kernel<std::int64_t, std::uint32_t*> shorten_paths;
-    OverWords link;
-};
-
-/// And a CPU.
-struct Sweeping {
-    using OverSlabs = device::Kernel<MaskGrid, Slabs, const void*, const MaskWord*,
-                                     const std::uint32_t*, std::uint32_t*>;
-
-    Sweeping(device::Program& program, const MaskGrid& grid, int threads)
-        : slabs(slabs_for(grid, threads)),
-          sweep(program, by_reach("sweep", grid)),
-          sew(program, by_reach("sew", grid)) {}
-
-    Slabs slabs;
-    OverSlabs sweep;
-    OverSlabs sew;
-};
 
 /// All that takes memory by the run.
 struct RunForest {
@@ -92,24 +61,28 @@ struct RunForest {
 
 struct MaskLabeller::Parts {
     using Counts = const std::uint32_t*;
+    using Pass =
+        device::Kernel<MaskGrid, Slabs, const void*, const MaskWord*, Counts, std::uint32_t*>;
+    template <class... More>
+    using Sizing = device::Kernel<MaskGrid, std::int64_t, const MaskWord*, Counts, Counts, Counts,
+                                  Counts, std::uint64_t*, More...>;
 
     Parts(device::Device& on, device::Program& program, const MaskPlan& planned, int cell_bytes)
         : device(on),
           plan(planned),
           pack(program, fmt::format("pack_{}", cell_bytes)),
+          link_first(program, by_reach("link_first", plan.grid)),
+          shorten_paths(program, "shorten_paths"),
+          link_rest(program, by_reach("link_rest", plan.grid)),
           link_across(program, "link_across"),
           mark_roots(program, "mark_roots"),
           paint(program, "paint_labels"),
+          add_own_sizes(program, "add_own_sizes"),
           add_sizes(program, "add_sizes"),
           words(on, plan.grid.words + 1),  // a row may be lined up from one word further
           before(on, plan.grid.words),
           varied(on, 1),
           scan(on) {
-        if (on.properties().backend == device::Backend::cpu) {
-            sweeping.emplace(program, plan.grid, on.properties().units);
-        } else {
-            hooking.emplace(program, plan.grid);
-        }
         make_room(runs_of_noise(plan.grid));
     }
 
@@ -138,16 +111,9 @@ struct MaskLabeller::Parts {
         MaskGrid grid = plan.grid;
         if (grid.width != 0 && varied.read(0, 1)[0] == 0) grid.width = 0;
         device::Buffer<std::uint32_t>& parent = forest->parent;
-        if (sweeping) {
-            const Slabs slabs = sweeping->slabs;
-            sweeping->sweep(shares_of(grid.words, slabs.words), grid, slabs, cells, words, before,
-                            parent);
-            sweeping->sew(tiles, grid, slabs, cells, words, before, parent);
-        } else if (hooking) {
-            hooking->hook(tiles, grid, cells, words, before, parent);
-            hooking->shorten_paths(shares_of(runs, TILE_RUNS), runs, parent);
-            hooking->link(tiles, grid, cells, words, before, parent);
-        }
+        link_first(shares_of(grid.words, slabs.words), grid, slabs, cells, words, before, parent);
+        if (!on_cpu) shorten_paths(shares_of(runs, TILE_RUNS), runs, parent);
+        link_rest(tiles, grid, slabs, cells, words, before, parent);
         const std::array lengths{grid.nx, grid.ny, grid.nz};
         for (int axis = 0; axis < 3; ++axis) {
             if ((plan.periodic >> axis & 1) == 0) continue;
@@ -166,19 +132,35 @@ struct MaskLabeller::Parts {
               labels);
     }
 
+    void count_cells(device::Buffer<std::uint64_t>& sizes) {
+        const RunForest& trees = *forest;
+        const std::int64_t share = on_cpu ? slabs.words : std::int64_t{SIZING_TILES} * TILE_WORDS;
+        const auto launch = [&](auto& kernel, auto... more) {
+            kernel(shares_of(plan.grid.words, share), plan.grid, share, words, before, trees.parent,
+                   trees.roots, trees.roots_before, sizes, more...);
+        };
+        if (on_cpu) launch(add_own_sizes);
+        launch(add_sizes, static_cast<int>(on_cpu));
+    }
+
     device::Device& device;
     MaskPlan plan;
+    bool on_cpu = device.properties().backend == device::Backend::cpu;
+    Slabs slabs =
+        on_cpu ? slabs_for_threads(plan.grid, device.properties().units) : Slabs{TILE_WORDS, 0};
     int tiles = shares_of(plan.grid.words, TILE_WORDS);
     device::Kernel<MaskGrid, KeyRange, const void*, MaskWord*, std::uint32_t*, std::uint32_t*> pack;
-    std::optional<Hooking> hooking;
-    std::optional<Sweeping> sweeping;
+    Pass link_first;
+    device::Kernel<std::int64_t, std::uint32_t*> shorten_paths;
+    Pass link_rest;
     device::Kernel<MaskGrid, int, int, const void*, const MaskWord*, Counts, std::uint32_t*>
         link_across;
     device::Kernel<std::int64_t, Counts, std::uint32_t*, std::uint32_t*> mark_roots;
     device::Kernel<MaskGrid, const MaskWord*, Counts, std::uint32_t*, Counts, Counts,
                    std::uint32_t*>
         paint;
-    device::Kernel<MaskGrid, const MaskWord*, Counts, std::uint64_t*> add_sizes;
+    Sizing<> add_own_sizes;
+    Sizing<int> add_sizes;
     device::Buffer<MaskWord> words;
     device::Buffer<std::uint32_t> before;  ///< the runs that start before each word
     device::Buffer<std::uint32_t> varied;  ///< whether any cell is above 1
@@ -215,10 +197,9 @@ void MaskLabeller::label(device::Untyped cells, device::Buffer<std::uint32_t>& l
 
 std::size_t MaskLabeller::count() const { return parts_->scan.total(); }
 
-std::vector<std::uint64_t> MaskLabeller::sizes(const device::Buffer<std::uint32_t>& labels) const {
+std::vector<std::uint64_t> MaskLabeller::sizes() const {
     device::Buffer<std::uint64_t> sums(parts_->device, count());
-    parts_->add_sizes(shares_of(parts_->tiles, SIZING_TILES), parts_->plan.grid, parts_->words,
-                      labels, sums);
+    parts_->count_cells(sums);
     return sums.read(0, sums.size());
 }
 

@@ -28,9 +28,8 @@ public:
 
     /// The components of the last mask. Waits for the device.
     [[nodiscard]] std::size_t count() const;
-    /// The cells of each, from the `labels` that it was given.
-    [[nodiscard]] std::vector<std::uint64_t> sizes(
-        const device::Buffer<std::uint32_t>& labels) const;
+    /// The cells of each.
+    [[nodiscard]] std::vector<std::uint64_t> sizes() const;
 
 private:
     struct Parts;

@@ -212,6 +212,23 @@ TEST_P(Masks, AreRefusedWithTheCause) {
 
 INSTANTIATE_TEST_SUITE_P(, Masks, testing::ValuesIn(test::device_names()), test::device_label);
 
+class MasksInSlabs : public Masks {};
+
+TEST_P(MasksInSlabs, AgreeWithAFloodFillOnAnyNumberOfThreads) {
+    for (const int threads : {1, 3, 7}) {
+        SCOPED_TRACE(threads);
+        device = device::open({.name = GetParam(), .threads = threads});
+        for (const Shape& shape : {Shape{90, 30, 70}, {5, 200, 150}}) {
+            expect_flood(array_of(boxes(shape, 30, 1), shape), {});
+            expect_flood(array_of(boxes(shape, 25, 2), shape),
+                         {.connectivity = 26, .periodic = all_axes});
+        }
+        expect_flood(array_of(boxes({900, 130}, 45, 1), {900, 130}), {.connectivity = 8});
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(, MasksInSlabs, testing::Values("cpu"), test::device_label);
+
 TEST_F(Nvrtc, CompilesMasks) {
     EXPECT_THAT(device::cuda::compile(kernels::components_mask, {}, hopper).log,
                 testing::HasSubstr("paint_labels"));

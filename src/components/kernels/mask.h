@@ -2,8 +2,7 @@
 // clang-format off
 #include "components/kernels/mask_pack.h"
 #include "components/kernels/mask_link.h"
-#if !defined(WHORL_CUDA) && !defined(WHORL_OPENCL)
-#include "components/kernels/mask_sweep.h"
-#endif
+#include "components/kernels/mask_wrap.h"
 #include "components/kernels/mask_paint.h"
+#include "components/kernels/mask_sizes.h"
 // clang-format on

@@ -5,24 +5,17 @@
 #ifndef WHORL_COMPONENTS_KERNELS_MASK_CONTACTS_H
 #define WHORL_COMPONENTS_KERNELS_MASK_CONTACTS_H
 
-#include "components/kernels/mask_words.h"
+#include "components/kernels/mask_lanes.h"
 
+/// An earlier row, lined up with an item's words.
 typedef struct {
-    MaskGrid grid;
-    GLOBAL const void* cells;
-    GLOBAL const MaskWord* words;
-    GLOBAL const uint* before;  ///< the runs that start before each word
-} PackedMask;
-
-/// An earlier row, lined up with a word.
-typedef struct {
-    uint left;  ///< the word's cells that are like the row's cell at x - 1
-    uint level;
-    uint right;
-    uint starts;
-    uint before;
-    uint near;   ///< contacts with the run at x, or else at x - 1
-    uint ahead;  ///< contacts with a run that starts at x + 1
+    Bits left;  ///< the words' cells that are like the row's cell at x - 1
+    Bits level;
+    Bits right;
+    Bits starts;
+    Bits near;    ///< contacts with the run at x, or else at x - 1
+    Bits ahead;   ///< contacts with a run that starts at x + 1
+    uint before;  ///< the runs that start before all these cells
 } Row;
 
 /// At z - 1; at y - 1; at z - 1 and y - 1; at z - 1 and y + 1. The first two share a face.
@@ -32,49 +25,74 @@ typedef struct {
     Row rows[ALL_ROWS];
 } Contacts;
 
-FUNCTION MaskWord word_or_none(PackedMask packed, wide word) {
-    const MaskWord none = {0, 0};
-    return word < 0 ? none : packed.words[word];
+/// The cells that are not first or not last along an axis.
+typedef struct {
+    Bits after_first_x;
+    Bits before_last_x;
+    Bits after_first_y;
+    Bits before_last_y;
+} Inside;
+
+/// Of the words from `place` on, which it moves past them.
+FUNCTION Inside inside_from(MaskGrid grid, WordPlace* place) {
+    uint lanes[4][WORD_LANES];
+    NO_UNROLL for (int k = 0; k < WORD_LANES; ++k) {
+        const Borders borders = borders_at(grid, *place);
+        lanes[0][k] = borders.first_x;
+        lanes[1][k] = borders.last_x;
+        lanes[2][k] = borders.first_y;
+        lanes[3][k] = borders.last_y;
+        if (WORD_LANES > 1) *place = next_place(grid, *place);
+    }
+    const Inside inside = {~bits_of(lanes[0]), ~bits_of(lanes[1]), ~bits_of(lanes[2]),
+                           ~bits_of(lanes[3])};
+    return inside;
 }
 
-/// Those of the `chosen` cells of a word that equal the cell `distance` before them.
-FUNCTION uint equal_ones(PackedMask packed, wide word, uint chosen, wide distance) {
-    uint equal = 0;
-    for (; chosen != 0; chosen &= chosen - 1) {
-        const wide cell = word * WORD_BITS + lowest_one(chosen);
-        if (equal_cells(packed.grid, packed.cells, cell, cell - distance)) {
-            equal |= lowest_bit(chosen);
+/// Those of the `chosen` cells that equal the cell `distance` before them.
+FUNCTION Bits equal_ones(PackedMask packed, wide word, Bits chosen, wide distance) {
+    uint equal[WORD_LANES];
+    NO_UNROLL for (int k = 0; k < WORD_LANES; ++k) {
+        equal[k] = 0;
+        for (uint rest = LANE(chosen, k); rest != 0; rest &= rest - 1) {
+            const wide cell = (word + k) * WORD_BITS + lowest_one(rest);
+            const bool same = equal_cells(packed.grid, packed.cells, cell, cell - distance);
+            equal[k] |= lowest_bit(rest) & (0U - same);
         }
     }
-    return equal;
+    return bits_of(equal);
 }
 
-/// The row that lies `distance` cells before those `inside` of a word. With `slanted`, cells also
-/// touch those to the left and right.
-FUNCTION Row row_at(PackedMask packed, wide word, MaskWord own, Borders borders, wide distance,
-                    uint inside, bool slanted) {
+/// The row that lies `distance` cells before the `chosen` ones of the words from `word` on. With
+/// `slanted`, cells also touch those to the left and right.
+FUNCTION Row row_at(PackedMask packed, wide word, MaskWords own, Inside inside, wide distance,
+                    Bits chosen, bool slanted) {
     const wide place = word * WORD_BITS - distance;
     const wide first = place >> 5;
     const int shift = (int)(place & (WORD_BITS - 1));
-    const MaskWord low = word_or_none(packed, first);
-    const MaskWord high = word_or_none(packed, first + 1);
-    const uwide filled = ((uwide)high.filled << WORD_BITS | low.filled) >> shift;
-    const uwide starts = ((uwide)high.starts << WORD_BITS | low.starts) >> shift;
+    const MaskWords low = words_from(packed, first);
+    const MaskWords high = words_from(packed, first + 1);
+    const Bits filled = shifted_down(low.filled, high.filled, shift);
+    const Bits starts = shifted_down(low.starts, high.starts, shift);
+    const Bits next_starts = shifted_down(starts, high.starts >> shift, 1);
+    const Bits openings = slanted ? own.starts : own.starts | starts;
+    const Bits none = own.starts & 0U;
 
-    Row row = {0, inside & (uint)filled, 0, (uint)starts, 0, 0, 0};
-    if (first >= 0) row.before = packed.before[first] + count_ones(low.starts & bits_below(shift));
-    const uint next_starts = (uint)(starts >> 1);
-    const uint openings = slanted ? own.starts : own.starts | row.starts;
+    Row row = {none, chosen & filled, none, starts, none, none, 0};
+    if (first >= 0)
+        row.before = packed.before[first] + count_ones(LANE(low.starts, 0) & bits_below(shift));
     if (slanted) {
-        const uint earlier =
-            shift > 0 ? low.filled >> (shift - 1) : word_or_none(packed, first - 1).filled >> 31;
-        row.left = inside & ~borders.first_x & ((uint)filled << 1 | (earlier & 1));
-        row.right = inside & ~borders.last_x & (uint)(filled >> 1);
+        const Bits earlier =
+            shift > 0 ? low.filled >> (shift - 1) : words_from(packed, first - 1).filled >> 31;
+        row.left = chosen & inside.after_first_x & (filled << 1 | (earlier & 1));
+        row.right = chosen & inside.before_last_x & shifted_down(filled, high.filled >> shift, 1);
     }
     if (packed.grid.width != 0) {
         row.level = equal_ones(packed, word, row.level & openings, distance);
-        row.left = equal_ones(packed, word, row.left & openings & ~row.level, distance + 1);
-        row.right = equal_ones(packed, word, row.right & next_starts, distance - 1);
+        if (slanted) {
+            row.left = equal_ones(packed, word, row.left & openings & ~row.level, distance + 1);
+            row.right = equal_ones(packed, word, row.right & next_starts, distance - 1);
+        }
     }
     row.near = openings & (row.left | row.level);
     row.ahead = next_starts & row.right;
@@ -82,7 +100,7 @@ FUNCTION Row row_at(PackedMask packed, wide word, MaskWord own, Borders borders,
 }
 
 /// The cells whose `near` contact is with the run before the row's run at x.
-FUNCTION uint with_run_before(Row row) { return ~row.level & row.starts; }
+FUNCTION Bits with_run_before(Row row) { return ~row.level & row.starts; }
 
 /// `row` without the contacts of which both cells touch a cell of `third`.
 FUNCTION Row without_implied(Row row, Row third) {
@@ -91,81 +109,29 @@ FUNCTION Row without_implied(Row row, Row third) {
     return row;
 }
 
+/// Fills the first `rows` of the contacts of the words from `word` on, which lies at `place`.
 /// `rows` is FACE_ROWS or ALL_ROWS, here and below. It is a constant, so that loops unroll.
-FUNCTION Contacts contacts_of(int rows, PackedMask packed, wide word, WordPlace place) {
+FUNCTION void find_contacts(int rows, PackedMask packed, wide word, WordPlace* place,
+                            Contacts* contacts) {
     const MaskGrid grid = packed.grid;
-    const MaskWord own = packed.words[word];
-    const Borders borders = borders_at(grid, place);
+    const MaskWords own = words_from(packed, word);
+    const Inside inside = inside_from(grid, place);
     const wide plane = grid.nx * grid.ny;
-    const uint after_first = own.filled & ~borders.first_y;
-    const uint before_last = own.filled & ~borders.last_y;
+    const Bits after_first = own.filled & inside.after_first_y;
+    const Bits before_last = own.filled & inside.before_last_y;
     const bool edges = rows == ALL_ROWS;
     const bool corners = grid.reach == 3;
 
-    const Row none = {0, 0, 0, 0, 0, 0, 0};
-    Contacts contacts = {{none, none, none, none}};
-    Row* row = contacts.rows;
-    row[BELOW] = row_at(packed, word, own, borders, plane, own.filled, edges);
-    // Inside a solid, the row below implies all others.
-    if (GROUP_SIZE == 1 && edges && corners && row[BELOW].level == own.filled) return contacts;
-    row[BEHIND] = row_at(packed, word, own, borders, grid.nx, after_first, edges);
-    if (!edges) return contacts;
+    Row* row = contacts->rows;
+    row[BELOW] = row_at(packed, word, own, inside, plane, own.filled, edges);
+    row[BEHIND] = row_at(packed, word, own, inside, grid.nx, after_first, edges);
+    if (!edges) return;
     if (corners) row[BEHIND] = without_implied(row[BEHIND], row[BELOW]);
-    row[BELOW_BEHIND] = row_at(packed, word, own, borders, plane + grid.nx, after_first, corners);
+    row[BELOW_BEHIND] = row_at(packed, word, own, inside, plane + grid.nx, after_first, corners);
     row[BELOW_BEHIND] =
         without_implied(without_implied(row[BELOW_BEHIND], row[BELOW]), row[BEHIND]);
-    row[BELOW_BEYOND] = row_at(packed, word, own, borders, plane - grid.nx, before_last, corners);
+    row[BELOW_BEYOND] = row_at(packed, word, own, inside, plane - grid.nx, before_last, corners);
     row[BELOW_BEYOND] = without_implied(row[BELOW_BEYOND], row[BELOW]);
-    return contacts;
-}
-
-FUNCTION uint cells_in_contact(int rows, const Contacts* contacts) {
-    uint cells = 0;
-    UNROLL for (int r = 0; r < rows; ++r) cells |= contacts->rows[r].near | contacts->rows[r].ahead;
-    return cells;
-}
-
-/// One cell of each run that starts in a word: its first of `touching`, or else its last.
-FUNCTION uint hooking_cells(MaskWord own, uint touching) {
-    const uint passed = continued(own) & ~touching;
-    return (passed + own.starts) & ~passed;  // a carry runs from each start through those passed
-}
-
-/// One contact for each of some cells.
-typedef struct {
-    uint in_row[ALL_ROWS];
-    uint next;      ///< the cells whose partner is the run after the row's run at x
-    uint previous;  ///< and the run before it
-} Round;
-
-/// Takes the first contact of each of `cells` out of `contacts`.
-FUNCTION Round take_round(int rows, Contacts* contacts, uint cells) {
-    Round taken = {{0, 0, 0, 0}, 0, 0};
-    UNROLL for (int r = 0; r < rows; ++r) {
-        Row* row = contacts->rows + r;
-        const uint near = cells & row->near;
-        const uint ahead = cells & row->ahead & ~near;
-        row->near ^= near;
-        row->ahead ^= ahead;
-        taken.in_row[r] = near | ahead;
-        taken.next |= ahead;
-        taken.previous |= near & with_run_before(*row);
-        cells ^= near | ahead;
-    }
-    return taken;
-}
-
-/// The run that the cell of `bit` touches in this round, or `otherwise`. It selects by arithmetic,
-/// because no branch here could be predicted.
-FUNCTION uint partner_of(int rows, const Contacts* contacts, Round taken, uint bit,
-                         uint otherwise) {
-    uint partner = otherwise;
-    UNROLL for (int r = 0; r < rows; ++r) {
-        const uint run = run_at(contacts->rows[r].before, contacts->rows[r].starts, bit);
-        partner ^= (run ^ otherwise) & (0U - ((taken.in_row[r] & bit) != 0));
-    }
-    if (rows == FACE_ROWS) return partner;
-    return partner + ((taken.next & bit) != 0) - ((taken.previous & bit) != 0);
 }
 
 #endif

@@ -37,7 +37,7 @@ typedef struct {
     unsigned int starts;  ///< of runs
 } MaskWord;
 
-/// How a CPU's threads share the words. Both are whole tiles.
+/// How groups share the words in the first pass of linking. Both are whole tiles.
 typedef struct {
     long words;
     long seam_words;

@@ -1,4 +1,4 @@
-// From the forest to labels and sizes. A tree's root is its first run, so counting the roots
+// From the forest to labels. A tree's root is its first run, so counting the roots
 // numbers the components in the order of their first cells.
 #ifndef WHORL_COMPONENTS_KERNELS_MASK_PAINT_H
 #define WHORL_COMPONENTS_KERNELS_MASK_PAINT_H
@@ -22,14 +22,19 @@ KERNEL void mark_roots(wide runs, GLOBAL const uint* parent, GLOBAL uint* roots,
     }
 }
 
+/// From 0.
+FUNCTION uint number_of_root(GLOBAL const uint* roots, GLOBAL const uint* roots_before, uint root) {
+    const uint word = root / WORD_BITS;
+    return run_at(roots_before[word], roots[word], 1U << root % WORD_BITS);
+}
+
 FUNCTION uint label_of_run(GLOBAL uint* parent, GLOBAL const uint* roots,
                            GLOBAL const uint* roots_before, uint run) {
     const uint above = glance(parent + run);
     // A CPU comes to the runs in order and leaves each flat, so it never has to guess a branch.
     const uint root = find_root(FIND_PLAIN, parent, glance(parent + above));
     if (GROUP_SIZE == 1 || root != above) publish(parent + run, root);
-    const uint word = root / WORD_BITS;
-    return run_at(roots_before[word], roots[word], 1U << root % WORD_BITS) + 1;
+    return number_of_root(roots, roots_before, root) + 1;
 }
 
 /// The label of the cell at `place` in a word. `labels` begins with the last run before the word.
@@ -80,41 +85,6 @@ KERNEL void paint_labels(MaskGrid grid, GLOBAL const MaskWord* words, GLOBAL con
         labels[cell] =
             label_of_cell(words[last], cell % WORD_BITS, of_runs + (before[last] - earlier));
     }
-}
-
-/// An item gathers cells for so many labels, and adds them to `sizes` when another needs the place.
-enum { TALLIES = GROUP_SIZE == 1 ? 4096 : 1 };
-
-typedef struct {
-    uint label;
-    uint cells;
-} Tally;
-
-FUNCTION void hand_in(Tally tally, GLOBAL uwide* sizes) {
-    if (tally.label != 0) fetch_add_wide(sizes + (tally.label - 1), (uwide)tally.cells);
-}
-
-KERNEL void add_sizes(MaskGrid grid, GLOBAL const MaskWord* words, GLOBAL const uint* labels,
-                      GLOBAL uwide* sizes) {
-    const Tally none = {0, 0};
-    Tally tallies[TALLIES];
-    for (int k = 0; k < TALLIES; ++k) tallies[k] = none;
-    FOR_SHARE(word, SIZING_TILES * TILE_WORDS, grid.words) {
-        const MaskWord own = words[word];
-        uint begins = own.starts | (own.filled & 1);
-        for (uint ends = own.filled & ~continued(own); ends != 0; ends &= ends - 1) {
-            const uint label = labels[word * WORD_BITS + lowest_one(begins)];
-            Tally* tally = tallies + label % TALLIES;
-            if (tally->label != label) {
-                hand_in(*tally, sizes);
-                tally->label = label;
-                tally->cells = 0;
-            }
-            tally->cells += lowest_one(ends) - lowest_one(begins) + 1;
-            begins &= begins - 1;
-        }
-    }
-    for (int k = 0; k < TALLIES; ++k) hand_in(tallies[k], sizes);
 }
 
 #endif

@@ -1,0 +1,86 @@
+// The forest of runs on a CPU. A thread goes through a slab of words in order, so the runs that a
+// word touches have their roots at hand, and no other thread can change them. A second kernel links
+// the seams: the first words of each slab, which may touch runs of the slabs before.
+#include "components/kernels/forest.h"
+#include "components/kernels/mask_contacts.h"
+
+/// Most contacts give a new run its parent or find it there, and neither takes a branch.
+FUNCTION void unite_in_slab(uint* parent, uint run, uint earlier) {
+    const uint own = parent[run];
+    const uint root = parent[parent[earlier]];
+    const uint chosen = own ^ ((own ^ root) & (0U - (own == run)));
+    parent[run] = chosen;
+    if (chosen == root) return;
+    unite(parent, own, root);
+    parent[run] = parent[own];
+}
+
+/// The lanes, two by two. That halves the loops over bits, whose ends cannot be predicted.
+using Pairs = uwide __attribute__((vector_size(sizeof(Bits))));
+
+/// Lanes in which runs start, with the last run before them.
+struct Runs {
+    Pairs starts;
+    uint last;
+};
+
+/// Unites each run with a cell in `contacts` with the other's run there, or with the one before it.
+FUNCTION void unite_along(bool in_slab, uint* parent, Runs own, Runs other, Pairs contacts,
+                          Pairs with_previous) {
+    if ((contacts[0] | contacts[1] | contacts[2] | contacts[3]) == 0) return;
+    NO_UNROLL for (int pair = 0; pair < WORD_LANES / 2; ++pair) {
+        for (uwide rest = contacts[pair]; rest != 0; rest &= rest - 1) {
+            const uwide through = rest ^ (rest - 1);
+            const uint run = own.last + __builtin_popcountll(own.starts[pair] & through);
+            const uint partner = other.last + __builtin_popcountll(other.starts[pair] & through) -
+                                 ((with_previous[pair] & through & rest) != 0);
+            if (in_slab) {
+                unite_in_slab(parent, run, partner);
+            } else {
+                unite(parent, run, partner);
+            }
+        }
+        own.last += __builtin_popcountll(own.starts[pair]);
+        other.last += __builtin_popcountll(other.starts[pair]);
+    }
+}
+
+FUNCTION void sweep_tile(int rows, bool in_slab, PackedMask packed, wide first, uint* parent) {
+    WordPlace place = place_of(packed.grid, first);
+    const wide end = least_wide(first + TILE_WORDS, packed.grid.words);
+    for (wide word = first; word < end; word += WORD_LANES) {
+        Contacts contacts;
+        find_contacts(rows, packed, word, &place, &contacts);
+        const Runs own{(Pairs)words_from(packed, word).starts, packed.before[word] - 1};
+        UNROLL for (int r = 0; r < rows; ++r) {
+            const Row& row = contacts.rows[r];
+            const Pairs starts = (Pairs)row.starts;
+            unite_along(in_slab, parent, own, {starts, row.before - 1}, (Pairs)row.near,
+                        rows == FACE_ROWS ? Pairs{} : (Pairs)with_run_before(row));
+            if (rows == FACE_ROWS) continue;
+            unite_along(in_slab, parent, own, {starts, row.before}, (Pairs)row.ahead, Pairs{});
+        }
+    }
+}
+
+FUNCTION bool is_seam(Slabs slabs, wide word) {
+    return word >= slabs.words && word % slabs.words < slabs.seam_words;
+}
+
+/// A group takes a slab.
+FUNCTION void link_first(int rows, PackedMask packed, Slabs slabs, uint* parent) {
+    const wide first = group_id() * slabs.words;
+    const wide last = least_wide(first + slabs.words, packed.grid.words);
+    for (wide tile = first; tile < last; tile += TILE_WORDS) {
+        const wide end = least_wide(tile + TILE_WORDS, last);
+        const uint runs = packed.before[end - 1] + count_ones(packed.words[end - 1].starts);
+        for (wide run = packed.before[tile]; run < runs; ++run) parent[run] = (uint)run;
+        if (!is_seam(slabs, tile)) sweep_tile(rows, true, packed, tile, parent);
+    }
+}
+
+/// A group takes a tile.
+FUNCTION void link_rest(int rows, PackedMask packed, Slabs slabs, uint* parent) {
+    const wide tile = (wide)group_id() * TILE_WORDS;
+    if (is_seam(slabs, tile)) sweep_tile(rows, false, packed, tile, parent);
+}
