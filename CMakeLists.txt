@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(Whorl VERSION 0.1.0 LANGUAGES C CXX)
 
 option(WHORL_TESTS "Build the tests" OFF)
+option(WHORL_AVX512 "Build the CPU's kernels for AVX-512 too" ON)
 option(WHORL_WERROR "Treat warnings as errors" OFF)
 # Most of a file's time goes to the libraries' headers, so a room's files are compiled as one.
 option(CMAKE_UNITY_BUILD "Compile each room in one piece" ON)

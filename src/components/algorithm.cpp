@@ -83,7 +83,7 @@ Algorithm parse_algorithm(std::string_view text) {
 
 std::string name_of(const Algorithm& algorithm) {
     const auto word = [](Words known, auto part) { return known[static_cast<std::size_t>(part)]; };
-    const std::string name =
+    std::string name =
         fmt::format("{}+{}+{}", word(layout_words, algorithm.layout),
                     word(sampling_words, algorithm.sampling), word(finish_words, algorithm.finish));
     if (algorithm.works_in_rounds()) return name;

@@ -49,7 +49,7 @@ struct Incremental::State {
           program(where, kernels::graph_batches, 256) {}
 
     Answers link(const Batches& batches);
-    Answers sweep(const Batches& batches);
+    Answers sweep(const Batches& batches, const std::function<void()>& checkpoint);
 
     device::Device& device;
     Algorithm algorithm;
@@ -89,12 +89,13 @@ Answers Incremental::State::link(const Batches& batches) {
 }
 
 /// The earlier batches' edges are not needed again: their components act as single vertices.
-Answers Incremental::State::sweep(const Batches& batches) {
+Answers Incremental::State::sweep(const Batches& batches, const std::function<void()>& checkpoint) {
     const EdgeList insertions(device, batches.insertions);
     Answers answers;
     std::vector<Vertex> spare;
     Batches::End start;
     for (const Batches::End& end : batches.ends) {
+        checkpoint();
         answers.seconds += device.time([&] {
             converge(forest, algorithm.rule(), true, [&](const JoinRule& rule) {
                 forest.join(insertions, start.insertions, end.insertions, rule);
@@ -119,9 +120,10 @@ Incremental::Incremental(device::Device& device, std::size_t vertices, const Alg
 
 Incremental::~Incremental() = default;
 
-Answers Incremental::process(const Batches& batches) {
+Answers Incremental::process(const Batches& batches, const std::function<void()>& checkpoint) {
     if (batches.ends.empty()) return {};
-    return state_->algorithm.works_in_rounds() ? state_->sweep(batches) : state_->link(batches);
+    return state_->algorithm.works_in_rounds() ? state_->sweep(batches, checkpoint)
+                                               : state_->link(batches);
 }
 
 std::size_t Incremental::components() const { return state_->components; }

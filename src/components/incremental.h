@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -38,7 +39,10 @@ public:
     ~Incremental();
 
     /// A GPU runs all the batches in one launch, so hand over as many as are at hand.
-    Answers process(const Batches& batches);
+    /// A finish in rounds passes over all vertices for each batch, and calls `checkpoint` before,
+    /// which may throw.
+    Answers process(
+        const Batches& batches, const std::function<void()>& checkpoint = [] {});
 
     [[nodiscard]] std::size_t components() const;
     /// Each vertex's is the smallest vertex of its component.

@@ -107,7 +107,7 @@ struct MaskLabeller::Parts {
         return runs;
     }
 
-    void link_runs(device::Untyped cells, std::int64_t runs) {
+    void link_runs(device::Untyped cells, std::int64_t runs) const {
         MaskGrid grid = plan.grid;
         if (grid.width != 0 && varied.read(0, 1)[0] == 0) grid.width = 0;
         device::Buffer<std::uint32_t>& parent = forest->parent;

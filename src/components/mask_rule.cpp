@@ -72,7 +72,10 @@ void check_mask(std::string_view name, std::span<const std::int64_t> shape, io::
         refuse("axis 2 cannot be periodic; a mask in 2D has the axes 0 and 1");
     }
     if (element.kind == io::Element::Kind::real && !rule.threshold) {
-        refuse("the values are real numbers; give a --threshold, above which cells count");
+        const bool may_be_points = axes == 2 && shape[1] <= 3;
+        refuse(fmt::format(
+            "the values are real numbers; give a --threshold, above which cells count{}",
+            may_be_points ? ", or a --link-length if the rows are points" : ""));
     }
     if (rule.threshold && std::isnan(*rule.threshold)) {
         refuse("the threshold is NaN; it must be a number");

@@ -6,7 +6,7 @@
 namespace whorl::components {
 
 Sieve::Sieve(device::Device& device, std::size_t vertices)
-    : shift_(std::max<int>(5, std::bit_width((vertices - 1) / (std::size_t{32} * SUMMARY_WORDS)))),
+    : shift_(std::max(5, static_cast<int>(std::bit_width((vertices - 1) / 32 / SUMMARY_WORDS)))),
       members_(device, (vertices + 31) / 32),
       summary_(device, SUMMARY_WORDS),
       // Large groups, so that the copies of the summary leave most of the first-level cache free.

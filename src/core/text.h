@@ -11,6 +11,13 @@ namespace whorl {
 
 using Words = std::span<const std::string_view>;
 
+/// Of UTF-8.
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+inline bool starts_as_utf16(std::string_view text) {
+    return text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF");
+}
+
 /// Changes only A to Z, whatever the locale.
 std::string lower_case(std::string_view text);
 

@@ -7,7 +7,8 @@ whorl_room(device
     cpu/backend.cpp cpu/memory.cpp cpu/team.cpp
     opencl/api.cpp opencl/backend.cpp opencl/compiler.cpp opencl/program.cpp opencl/queue.cpp)
 target_link_libraries(whorl_device PUBLIC whorl_core PRIVATE OpenMP::OpenMP_CXX OpenCL::OpenCL)
-target_compile_definitions(whorl_device PRIVATE CL_TARGET_OPENCL_VERSION=120)
+target_compile_definitions(whorl_device PRIVATE CL_TARGET_OPENCL_VERSION=120
+                           WHORL_AVX512=$<BOOL:${WHORL_AVX512}>)
 whorl_add_kernels(TARGET whorl_device NAME device_copy SOURCE device/kernels/copy.h
                   KERNELS fill_values copy_values)
 whorl_add_kernels(TARGET whorl_device NAME device_scan SOURCE device/kernels/scan.h NO_VECTORS

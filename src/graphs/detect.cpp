@@ -138,7 +138,7 @@ std::string_view format_of_bytes(Input& input) {
         const auto vertices = load<std::uint64_t>(&start[9]);
         if (vertices > 0 && vertices <= most_vertices && arcs <= most_edges &&
             load<std::uint32_t>(&start[8]) != 0) {
-            const std::uint64_t weighted = 17 + (1 + start[0]) * 8 * (vertices + 1 + arcs);
+            const std::uint64_t weighted = 17 + (vertices + 1 + arcs) * 8 * (1 + start[0]);
             if (input.source().size() == weighted) return "wsg";
             input.set_hint(" (read as a GAP .sg file; --as wsg reads one with weights)");
             return "sg";

@@ -1,6 +1,7 @@
 #include "graphs/fields.h"
 
 #include <algorithm>
+#include <array>
 
 namespace whorl::graphs {
 namespace {
@@ -52,6 +53,13 @@ std::vector<std::string_view> words_of(std::string_view line) {
 bool is_comment(std::string_view line) {
     skip_padding(line, any_blanks);
     return !line.empty() && comment_marks.find(line.front()) != std::string_view::npos;
+}
+
+bool marks_missing(std::string_view field) {
+    constexpr std::array<std::string_view, 14> marks{"NA",    "N/A",     "<NA>",   "NaN",    "nan",
+                                                     "NULL",  "null",    "None",   "\\N",    "#N/A",
+                                                     "#REF!", "#VALUE!", "#NAME?", "#DIV/0!"};
+    return std::ranges::count(marks, field) > 0;
 }
 
 void hide_quoted_newlines(std::span<char> text, char separator) {

@@ -9,7 +9,6 @@
 
 namespace whorl::graphs {
 
-inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 inline constexpr std::string_view comment_marks = "#%";
 /// As a separator it stands for any run of blanks and tabs.
 inline constexpr char any_blanks = ' ';
@@ -38,6 +37,9 @@ inline std::string_view take_word(std::string_view& text) {
 std::vector<std::string_view> words_of(std::string_view line);
 
 bool is_comment(std::string_view line);
+
+/// Whether it is what R, pandas, a database or a spreadsheet writes where there is no value.
+bool marks_missing(std::string_view field);
 
 /// `text` starts with a row.
 void hide_quoted_newlines(std::span<char> text, char separator);

@@ -23,7 +23,7 @@ std::string Input::take(std::size_t count) {
 
 void Input::begin_text() {
     const std::string_view start = source_.peek(sample_bytes);
-    if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF")) {
+    if (starts_as_utf16(start)) {
         fail("is in UTF-16; save it as UTF-8, or convert it with `iconv -f UTF-16 -t UTF-8`");
     }
     if (start.size() > 262 && start.substr(257, 5) == "ustar" && start[262] <= ' ') {
@@ -31,7 +31,9 @@ void Input::begin_text() {
     }
     // Further on, a zero is a fault of its line.
     if (const std::size_t zero = start.substr(0, 64).find('\0'); zero != std::string_view::npos) {
-        fail_at_offset(zero, "a zero byte, so this is not UTF-8 text; --as names a binary format");
+        fail_at_offset(zero,
+                       "a zero byte, so this is neither UTF-8 text nor a binary format that is "
+                       "known by its start; --as names the format");
     }
     if (start.find('\n') == std::string_view::npos && start.find('\r') != std::string_view::npos) {
         line_end_ = '\r';

@@ -8,68 +8,16 @@
 #include <utility>
 
 #include "graphs/detect.h"
+#include "graphs/doubts.h"
 #include "graphs/fields.h"
 #include "graphs/numbers.h"
+#include "graphs/sampled_rows.h"
 #include "graphs/separator.h"
 
 namespace whorl::graphs {
 namespace {
 
-constexpr std::size_t most_sampled_rows = 4096;
 constexpr std::size_t most_title_rows = 32;
-
-struct SampledRow {
-    std::uint64_t line = 0;
-    std::size_t end = 0;  ///< how many bytes of the sample reach to its end
-    std::vector<std::string> cells;
-
-    std::string_view operator[](std::size_t column) const {
-        return column < cells.size() ? std::string_view(cells[column]) : std::string_view();
-    }
-};
-
-std::vector<std::string> cells_of(std::string_view line, Fields& fields) {
-    // A row that cannot be split is a title, or is refused when its turn comes.
-    if (!fields.split(line).empty()) return {std::string(line)};
-    std::vector<std::string> cells;
-    if (fields.filled() == 0) return cells;
-    for (std::size_t k = 0; k < fields.size(); ++k) cells.emplace_back(fields[k]);
-    return cells;
-}
-
-std::vector<SampledRow> sampled_rows(std::string text, char separator, std::uint64_t line) {
-    if (separator != any_blanks) hide_quoted_newlines(text, separator);
-    Fields fields(separator);
-    std::vector<SampledRow> rows;
-    for (std::size_t begin = 0; begin < text.size() && rows.size() < most_sampled_rows;) {
-        const std::size_t end = std::min(text.find('\n', begin), text.size());
-        const std::string_view row = std::string_view(text).substr(begin, end - begin);
-        begin = end + 1;
-        if (auto cells = cells_of(row, fields); !cells.empty() && !is_comment(row)) {
-            rows.push_back({line, begin, std::move(cells)});
-        }
-        line += 1 + std::ranges::count(row, hidden_newline);
-    }
-    return rows;
-}
-
-/// Whether two cells are what headers call the ends of an edge, such as `Source_ID` and
-/// `Target_ID`.
-bool name_the_ends(std::string_view first, std::string_view second) {
-    const auto stem = [](std::string_view cell) {
-        std::string word = lower_case(cell);
-        std::erase_if(word, [](char letter) { return letter == '_' || letter == ' '; });
-        for (const std::string_view ending : {"id", "node"}) {
-            if (word.ends_with(ending)) word.resize(word.size() - ending.size());
-        }
-        return word;
-    };
-    const std::string from = stem(first);
-    const std::string to = stem(second);
-    if (from == "from") return to == "to";
-    return (from == "source" || from == "src") &&
-           (to == "target" || to == "dst" || to == "dest" || to == "destination");
-}
 
 bool is_column_name(std::string_view given) { return !given.empty() && !parse_integer(given); }
 
@@ -98,7 +46,11 @@ public:
                 input_.fail(row.line, "a quote is not closed");
             }
         }
-        if (!layout_.header.empty()) check_columns();
+        if (!layout_.header.empty()) {
+            const std::uint64_t line = above_ > 0 ? rows_[above_ - 1].line : comment_.line;
+            question_columns(input_, layout_, line, edges(), !names.empty());
+        }
+        if (options_.columns.empty() && !edges().empty()) refuse_other_tables(input_, edges());
         describe_edges();
         return above_ == 0 ? 0 : rows_[above_ - 1].end;
     }
@@ -138,7 +90,8 @@ private:
         const std::span<const SampledRow> above(rows_.begin(), first);
         if (first == rows_.end() || above.empty() || above.size() > most_title_rows) return {};
         const bool stays = std::all_of(first, rows_.end(), [&](const SampledRow& row) {
-            return !has_ids(row) || integer_ids(row) == 2 || row.cells == above.back().cells;
+            return !has_ids(row) || marks_missing(id(row, 0)) || marks_missing(id(row, 1)) ||
+                   integer_ids(row) == 2 || row.cells == above.back().cells;
         });
         return stays ? above : std::span<const SampledRow>();
     }
@@ -220,8 +173,20 @@ private:
         } else if (is_usual_header(comment_) && !is_usual_header(rows_[first_with_ids()])) {
             layout_.header = comment_.cells;
         } else {
+            question_comment(rows_[first_with_ids()]);
             take_as_header(first_with_ids());
         }
+    }
+
+    /// `numpy.savetxt` and others write the header as a comment.
+    void question_comment(const SampledRow& row) const {
+        if (comment_.cells.size() != row.cells.size() || is_usual_header(row)) return;
+        constexpr std::string_view doubt =
+            "the header may be this row or the comment above it; if it is the comment, say "
+            "--no-header, or else name the columns with --columns";
+        // Any remark has blanks between its words.
+        if (layout_.separator != any_blanks) input_.fail(row.line, doubt);
+        input_.warn(row.line, doubt);
     }
 
     /// The user has not said whether there is one.
@@ -258,7 +223,8 @@ private:
         const std::size_t first = first_with_ids();
         const SampledRow& row = rows_[first];
         const auto below = std::span(rows_).subspan(first + 1);
-        bool is_suspect = is_usual_header(row) || misplaced_ends(row.cells);
+        bool is_suspect =
+            is_usual_header(row) || (options_.columns.empty() && misplaced_ends(row.cells));
         for (std::size_t k = 0; k < row.cells.size() && !is_suspect; ++k) {
             const bool holds_ids = std::ranges::count(layout_.id_columns, k) > 0;
             is_suspect = below.size() >= (holds_ids ? 8 : 1) && !row[k].empty() &&
@@ -271,50 +237,6 @@ private:
             input_.fail(
                 row.line,
                 "this row may be a header or an edge between names; say --header or --no-header");
-        }
-    }
-
-    /// The columns that a header gives to the ends of an edge, if they are not the first two.
-    [[nodiscard]] std::optional<std::array<std::size_t, 2>> misplaced_ends(
-        const std::vector<std::string>& header) const {
-        const std::size_t width =
-            options_.columns.empty() ? std::min<std::size_t>(header.size(), 64) : 0;
-        std::optional<std::array<std::size_t, 2>> found;
-        for (std::size_t from = 0; from < width; ++from) {
-            for (std::size_t to = 0; to < width; ++to) {
-                if (!name_the_ends(header[from], header[to])) continue;
-                if (from + to == 1) return std::nullopt;
-                if (!found) found = {from, to};
-            }
-        }
-        return found;
-    }
-
-    /// pandas and R number the rows in a first column that has no name.
-    [[nodiscard]] bool has_row_numbers() const {
-        if (edges().empty() || edges().front().cells.size() < 3) return false;
-        if (layout_.header.size() >= 3 && layout_.header[0].empty() && !layout_.header[1].empty())
-            return true;
-        std::int64_t number = 0;
-        return layout_.header.size() + 1 == edges().front().cells.size() &&
-               std::ranges::all_of(
-                   edges(), [&](const auto& row) { return plain_integer(row[0]) == ++number; });
-    }
-
-    void check_columns() const {
-        if (!options_.columns.empty()) return;
-        const std::uint64_t line = above_ > 0 ? rows_[above_ - 1].line : comment_.line;
-        if (has_row_numbers()) {
-            input_.fail(line,
-                        "the first column seems to number the rows; say --columns 2,3 if so, "
-                        "or else --columns 1,2");
-        }
-        const bool is_aligned = edges().empty() || layout_.separator != any_blanks ||
-                                layout_.header.size() == edges().front().cells.size();
-        if (const auto ends = misplaced_ends(layout_.header); ends && is_aligned) {
-            input_.fail(line, fmt::format("the header has the ids in other columns than the first "
-                                          "two; say --columns {},{} if so, or else --columns 1,2",
-                                          (*ends)[0] + 1, (*ends)[1] + 1));
         }
     }
 

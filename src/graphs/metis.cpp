@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "graphs/formats.h"
 #include "graphs/pieces.h"
@@ -19,7 +20,17 @@ struct MetisBody {
     MetisShape shape;
     std::uint64_t lines = 0;  ///< placed so far, without comments
     std::atomic<std::uint64_t> loops = 0;
+    std::atomic<std::uint64_t> imbalance = 0;  ///< the sum of all arcs' `signature`
 };
+
+/// A hash that an arc's mirror image cancels.
+std::uint64_t signature(std::uint64_t from, std::uint64_t to) {
+    const auto hash = [](std::uint64_t pair) {
+        pair *= 0x9E3779B97F4A7C15;
+        return pair * (pair >> 32);
+    };
+    return hash(from << 32 | to) - hash(to << 32 | from);
+}
 
 class MetisReader final : public PieceReader {
 public:
@@ -52,6 +63,7 @@ public:
             ++vertex_;
         });
         batch_.flush();
+        body_.imbalance += std::exchange(imbalance_, 0);
     }
 
 private:
@@ -62,6 +74,7 @@ private:
             if (neighbour >= body_.vertices) refuse_id(input_, number, word, 1, body_.vertices);
             if (body_.shape.has_edge_weights) skip_weight(line, number, "edge");
             if (neighbour == vertex_) ++body_.loops;
+            imbalance_ += signature(vertex_, neighbour);
             batch_.add(vertex_, neighbour);
         }
     }
@@ -79,6 +92,7 @@ private:
     Batch batch_;
     std::uint64_t lines_ = 0;
     std::uint64_t vertex_ = 0;
+    std::uint64_t imbalance_ = 0;
 };
 
 }  // namespace
@@ -130,6 +144,11 @@ VerticesRead read_metis(Input& input, Sink& sink) {
     if (sink.edges != ends && sink.edges + body.loops != ends) {
         refuse_count(input, body.header_line, end.line, "neighbours (two for each edge)", ends,
                      sink.edges);
+    }
+    if (body.imbalance != 0) {
+        input.fail(body.header_line,
+                   "some vertex lists a neighbour that does not list it; METIS has each edge from "
+                   "both ends");
     }
     return numbered_vertices(body.vertices, 1);
 }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <mutex>
+#include <utility>
 
 #include "graphs/formats.h"
 #include "graphs/layout.h"
@@ -34,8 +35,14 @@ struct Table {
     Sink& sink;
     Slots slots;
     Sighting name{};
+    Sighting missing{};     ///< such as `NA`, which among names may be one
     Sighting marked_row{};  ///< a comment that has the look of an edge
 };
+
+[[noreturn]] void refuse_missing(const Input& input, std::uint64_t line, std::string_view mark) {
+    input.fail(line,
+               fmt::format("{} stands for a missing id; fill it in, or delete the row", mark));
+}
 
 /// Rows whose ids wait to be looked up together.
 class WaitingRows {
@@ -147,9 +154,7 @@ private:
 
         const std::string_view from = cell(layout_.id_columns[0], "an id", line, number);
         const std::string_view to = cell(layout_.id_columns[1], "an id", line, number);
-        if (fields_.size() != layout_.width && input_.options().columns.empty()) {
-            check_width(is_cut_off, number);
-        }
+        if (fields_.size() != layout_.width) check_width(is_cut_off, number);
         const bool is_edge =
             !layout_.weight_column ||
             passes(cell(*layout_.weight_column, "the weight", line, number), number);
@@ -159,7 +164,9 @@ private:
     }
 
     void note_comment(std::string_view line, std::uint64_t number) {
-        if (has_met_marked_row_ || !fields_.split(line).empty()) return;
+        if (!fields_.split(line).empty()) return;
+        if (marks_missing(fields_[0])) refuse_missing(input_, number, shown(fields_[0]));
+        if (has_met_marked_row_) return;
         has_met_marked_row_ =
             fields_.size() == layout_.width && fields_[0].size() > 1 && !is_blank(fields_[0][1]);
         if (has_met_marked_row_) table_.marked_row.note(number, fields_[0]);
@@ -181,13 +188,28 @@ private:
     [[nodiscard]] std::string_view cell(std::size_t column, std::string_view what,
                                         std::string_view line, std::uint64_t number) const {
         if (fields_[column].empty()) {
-            input_.fail(
-                number,
-                fmt::format("{} lacks {} in column {}; the row is truncated, or is a title or "
-                            "note that needs a # before it",
-                            shown(trimmed(line)), what, column + 1));
+            std::string_view cause =
+                "the row is truncated, or is a title or note that needs a # before it";
+            if (column < fields_.size()) cause = "the cell is empty, or the row is truncated";
+            if (line.find(" {") != std::string_view::npos)
+                cause = "attributes in braces are not read; NetworkX has write_weighted_edgelist";
+            input_.fail(number, fmt::format("{} lacks {} in column {}; {}", shown(trimmed(line)),
+                                            what, column + 1, cause));
         }
         return fields_[column];
+    }
+
+    /// A separator within a cell would shift the later ones, so it must be sure that none matters.
+    [[nodiscard]] bool may_be_ragged() const {
+        const std::vector<std::string>& columns = input_.options().columns;
+        const bool cannot_shift =
+            layout_.separator == any_blanks ||
+            (layout_.id_columns == Layout().id_columns && !layout_.weight_column);
+        if (!cannot_shift) return false;
+        if (!columns.empty() && (layout_.separator == any_blanks || whole_number(columns[0])))
+            return true;
+        return (layout_.is_surely_table || !columns.empty()) && whole_number(fields_[0]) &&
+               whole_number(fields_[1]);
     }
 
     void check_width(bool is_cut_off, std::uint64_t number) const {
@@ -196,17 +218,17 @@ private:
         if (!is_truncated) {
             // Spreadsheets drop and add empty cells at the end.
             if (layout_.separator != any_blanks && fields_.filled() <= layout_.width) return;
-            if (layout_.is_surely_table && whole_number(fields_[0]) && whole_number(fields_[1]))
-                return;
+            if (may_be_ragged()) return;
         }
         input_.fail(
             number,
-            fmt::format("this row has {} fields and line {} has {}, so {}; --columns 1,2 takes "
-                        "the first two of every row, and --as names another format",
-                        fields_.size(), layout_.first_line, layout_.width,
-                        is_truncated
-                            ? "the file seems truncated"
-                            : "a name may lack its quotes or the file may be no edge list"));
+            fmt::format(
+                "this row has {} fields and line {} has {}, so {}", fields_.size(),
+                layout_.first_line, layout_.width,
+                is_truncated
+                    ? "the file seems truncated; if it is whole, end its last line"
+                    : "a cell may lack its quotes or the file may be no edge list; --columns 1,2 "
+                      "takes the first two of every row, and --as names another format"));
     }
 
     bool passes(std::string_view text, std::uint64_t number) {
@@ -230,7 +252,9 @@ private:
     /// `007` is looked up as a text, since a name on a later line would make it differ from `7`.
     void add(std::string_view text, std::uint64_t number) {
         if (const auto value = plain_integer(text)) return add_integer(*value);
-        if (!has_met_name_ && !canonical_integer(text)) {
+        if (!has_met_name_ && marks_missing(text)) {
+            if (!std::exchange(has_met_missing_, true)) table_.missing.note(number, text);
+        } else if (!has_met_name_ && !canonical_integer(text)) {
             if (layout_.presumed_header) {
                 input_.fail(number,
                             fmt::format("the id {} is a name, so line {} may be a header or an "
@@ -266,6 +290,7 @@ private:
     Piece piece_;
     std::uint64_t hidden_lines_ = 0;  ///< of the piece, so far
     bool has_met_name_ = false;
+    bool has_met_missing_ = false;
     bool has_met_marked_row_ = false;
 };
 
@@ -304,6 +329,8 @@ VerticesRead read_table(Input& input, Sink& sink) {
     read_pieces(input, cutting, [&] { return std::make_unique<TableReader>(table); });
     question_counts(table);
     const bool are_named = table.name.line != 0;
+    if (!are_named && table.missing.line != 0)
+        refuse_missing(input, table.missing.line, table.missing.text);
     if (are_named) remark_on_names(table);
     return table.slots.finish(are_named, sink.take);
 }

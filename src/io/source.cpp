@@ -46,7 +46,7 @@ struct Source::State {
 
     /// Repeats a `read` or `pread`, which is told how much is done, until `bytes` is full.
     template <typename Call>
-    std::size_t fill(std::span<char> bytes, Call call) const {
+    [[nodiscard]] std::size_t fill(std::span<char> bytes, Call call) const {
         std::size_t done = 0;
         while (done < bytes.size()) {
             const ssize_t count = call(done);

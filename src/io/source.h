@@ -35,7 +35,7 @@ public:
     /// Waits for just one byte, unless they are packed. 0 only at the end.
     std::size_t read_some(std::span<char> bytes);
     /// Like `read`, from any place of a source that has a `size`. Threads may call it at once.
-    std::size_t read_at(std::uint64_t offset, std::span<char> bytes) const;
+    [[nodiscard]] std::size_t read_at(std::uint64_t offset, std::span<char> bytes) const;
 
 private:
     struct State;

@@ -40,8 +40,8 @@ private:
 
 Census select_from(const SizeHistogram& all, const Selection& selection) {
     Census census;
-    for (auto entry = all.rbegin(); entry != all.rend(); ++entry) {
-        const auto [size, count] = *entry;
+    for (auto entry = all.end(); entry != all.begin();) {
+        const auto [size, count] = *--entry;
         const std::uint64_t room = selection.keep_largest - census.kept.components;
         const std::uint64_t kept = size < selection.min_size ? 0 : std::min(count, room);
         if (kept > 0) census.histogram.emplace_hint(census.histogram.begin(), size, kept);
@@ -54,9 +54,9 @@ Census select_from(const SizeHistogram& all, const Selection& selection) {
 }
 
 /// Is asked about each component once, in the order of the labels.
-class Sieve {
+class Selector {
 public:
-    explicit Sieve(const SizeHistogram& kept) {
+    explicit Selector(const SizeHistogram& kept) {
         if (kept.empty()) return;
         least_size_ = kept.begin()->first;
         places_ = kept.begin()->second;
@@ -129,12 +129,12 @@ void restore_roots(std::span<Vertex> labels, std::size_t first, std::size_t end)
     }
 }
 
-void restore_kept_roots(std::span<Vertex> labels, Sieve sieve) {
+void restore_kept_roots(std::span<Vertex> labels, Selector selector) {
     for (Vertex vertex = 0; vertex < labels.size(); ++vertex) {
         if (labels[vertex] < vertex) {
             labels[vertex] = labels[labels[vertex]];
         } else {
-            labels[vertex] = sieve.keeps(size_at(labels, vertex)) ? vertex : no_vertex;
+            labels[vertex] = selector.keeps(size_at(labels, vertex)) ? vertex : no_vertex;
         }
     }
 }
@@ -155,7 +155,7 @@ Census census_of_vertices(std::span<Vertex> labels, const Selection& selection, 
     Census census = select_from(all, selection);
     if (census.largest() > 0) census.largest_label = first_root_of_size(labels, census.largest());
     if (census.dropped.components > 0) {
-        restore_kept_roots(labels, Sieve(census.histogram));
+        restore_kept_roots(labels, Selector(census.histogram));
     } else {
         for_each_share(team, labels.size(), std::bind_front(restore_roots, labels));
     }
@@ -171,11 +171,11 @@ Census census_of_cells(std::span<std::uint32_t> labels, std::vector<std::uint64_
     Census census = select_from(all, selection);
     if (census.dropped.components == 0) return census;
 
-    Sieve sieve(census.histogram);
+    Selector selector(census.histogram);
     std::vector<std::uint32_t> new_labels(sizes.size() + 1);
     std::uint32_t kept = 0;
     for (std::size_t k = 0; k < sizes.size(); ++k) {
-        if (!sieve.keeps(sizes[k])) continue;
+        if (!selector.keeps(sizes[k])) continue;
         sizes[kept] = sizes[k];
         new_labels[k + 1] = ++kept;
     }

@@ -8,6 +8,7 @@
 
 #include "components/graph_file.h"
 #include "device/choice.h"
+#include "graphs/vertices.h"
 #include "run/memory.h"
 #include "whorl/label.h"
 
@@ -15,9 +16,9 @@ namespace whorl {
 namespace {
 
 std::size_t checked_vertex_count(std::size_t vertices) {
-    if (vertices <= no_vertex) return vertices;
-    throw InputError(
-        fmt::format("{} vertices are too many; there may be up to {}", vertices, no_vertex));
+    if (vertices <= graphs::most_vertices) return vertices;
+    throw InputError(fmt::format("{} vertices are too many; there may be up to {}", vertices,
+                                 graphs::most_vertices));
 }
 
 void check_ends(std::span<const Edge> pairs, std::size_t vertices, std::string_view what) {

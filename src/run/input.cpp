@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "core/error.h"
+#include "core/text.h"
 
 namespace whorl::runner {
 namespace {
@@ -32,9 +33,8 @@ std::string read_bytes(const std::string& name) {
 }
 
 std::string read_text(const std::string& name) {
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
     std::string text = read_bytes(name);
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+    if (starts_as_utf16(text)) {
         refuse(name, "the file is in UTF-16; save it as UTF-8");
     }
     if (text.find('\0') != std::string::npos) {

@@ -95,14 +95,15 @@ private:
         const auto algorithm =
             algorithm_named(options_.algorithm).value_or(components::Algorithm{});
         const auto device = open_for_edges(options_.device, options_.threads);
-        StreamReader reader(source_, [this] { check_not_stopped(options_); });
+        const auto checkpoint = [this] { check_not_stopped(options_); };
+        StreamReader reader(source_, checkpoint);
         components::Incremental graph(*device, reader.vertices(), algorithm);
         std::optional<StreamVerifier> verifier;
         if (options_.verify) verifier.emplace(reader.vertices());
 
         double seconds = 0;
         while (const std::optional<StreamPart> part = reader.next()) {
-            const components::Answers answers = graph.process(part->batches);
+            const components::Answers answers = graph.process(part->batches, checkpoint);
             seconds += answers.seconds;
             findings_.edges += part->batches.insertions.size();
             findings_.queries += part->batches.queries.size();
@@ -130,6 +131,11 @@ private:
                                         .periodic = periodic_axes(options_, axes),
                                         .binary = options_.binary,
                                         .threshold = options_.threshold};
+        if (axes == 2 && cells.shape[1] == 2 && cells.shape[0] > 2) {
+            options_.warn(source_.name() +
+                          ": read as a mask that is 2 cells wide; edges must be text, and points "
+                          "need --link-length");
+        }
         const auto device = open_for(cells.bytes.size() / cells.element.bytes, cell_cost);
         components::LabelledMask mask = components::label_mask(*device, cells, rule);
         note_labelled(*device, mask.seconds);
@@ -159,6 +165,9 @@ private:
             .link_length = options_.link_length.value_or(0),
             .box = options_.box,
             .periodic = periodic_axes(options_, has_rows ? points.shape[1] : 0)};
+        if (!options_.box.empty() && options_.periodic.empty()) {
+            options_.warn("--box has no effect without --periodic; the space is open");
+        }
         const auto device = open_for(has_rows ? points.shape[0] : 0, point_cost);
         components::LabelledPoints groups = components::label_points(*device, points, rule);
         note_labelled(*device, groups.seconds);

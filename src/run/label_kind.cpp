@@ -79,6 +79,12 @@ void check_options_apply(const LabelOptions& options, const LabelKind& kind,
     only_for({points}, "points in an .npy, TIFF or HDF5 file",
              {{"--link-length", options.link_length.has_value()}});
     only_for({points}, "points with a --link-length", {{"--box", !options.box.empty()}});
+    if (!options.weight.empty() && !options.min_weight && !options.max_weight) {
+        throw InputError("--weight needs a --min-weight or a --max-weight");
+    }
+    if (options.min_weight && options.max_weight && *options.min_weight > *options.max_weight) {
+        throw InputError("--min-weight is above --max-weight, so no row would join anything");
+    }
     if (!options.dataset.empty() && kind.array_format != io::ArrayFormat::hdf5) {
         throw InputError(
             fmt::format("--dataset applies only to an HDF5 file, but {} is not one", input));

@@ -10,6 +10,7 @@
 #include "graphs/fields.h"
 #include "graphs/input.h"
 #include "graphs/numbers.h"
+#include "graphs/vertices.h"
 #include "whorl/error.h"
 
 namespace whorl::runner {
@@ -25,8 +26,8 @@ bool ends_stream_line(char c) { return c == '\n' || c == '\r'; }
 class StreamWords {
 public:
     explicit StreamWords(std::string_view line) : rest_(line) {
-        if (rest_.starts_with(graphs::byte_order_mark)) {
-            rest_.remove_prefix(graphs::byte_order_mark.size());
+        if (rest_.starts_with(byte_order_mark)) {
+            rest_.remove_prefix(byte_order_mark.size());
         }
         pass_gap();
     }
@@ -155,7 +156,7 @@ std::optional<std::string_view> StreamReader::take_line() {
 }
 
 void StreamReader::read_count(std::string_view line) {
-    if (line.starts_with("\xFF\xFE") || line.starts_with("\xFE\xFF")) {
+    if (starts_as_utf16(line)) {
         fail("the file is in UTF-16; save it as UTF-8");
     }
     const std::optional<std::uint64_t> count = vertex_count_in(line);
@@ -163,9 +164,9 @@ void StreamReader::read_count(std::string_view line) {
         fail(fmt::format("found {}; a stream starts with 'n N', the number of vertices in digits",
                          graphs::shown(line)));
     }
-    if (*count > no_vertex) {
+    if (*count > graphs::most_vertices) {
         fail(fmt::format("{} has too many vertices; there may be up to {}", graphs::shown(line),
-                         no_vertex));
+                         graphs::most_vertices));
     }
     vertices_ = *count;
 }

@@ -42,6 +42,9 @@ def test_a_table_as_people_save_it_gives_the_clean_result(whorl, text):
         ("source,target\nann,bo\n", ["--no-header"], 4),
         (",from,to\n0,5,6\n1,6,7\n", ["--columns", "2,3"], 3),
         ("3 3\n2 3\n1 3\n1 2\n", ["--as", "metis"], 3),
+        ('"from" "to"\n"2" 7 5\n"4" 8 5\n"9" 6 5\n', ["--columns", "2,3"], 4),
+        ("0,1,0,0\n1,0,1,0\n0,1,0,0\n0,0,0,0\n", ["--columns", "1,2"], 2),
+        ("0.1 0.2\n0.3 0.4\n0.5 0.6\n0.7 0.8\n", ["--columns", "1,2"], 8),
     ],
 )
 def test_two_readings_get_a_message_with_the_option_that_settles_it(
@@ -67,6 +70,11 @@ def test_two_readings_get_a_message_with_the_option_that_settles_it(
         ("a.egr", struct.pack("<6i", 2, 2, 0, 1, 2, 1), "a.egr: offset", "truncated"),
         ("a.gz", gzip.compress(b"1 2\n" * 1000)[:-9], "a.gz: offset", "truncated"),
         ("a.csv", "1,2\n".encode("utf-16"), "a.csv", "UTF-16"),
+        ("a.csv", "from,to\n1,2\n3,NA\n5,NA\n", "a.csv:3:", "missing id"),
+        ("a.csv", "a,b\n1,2\n3,4\n5,NULL\n", "a.csv:4:", "missing id"),
+        ("a.csv", "source,target\n1,2\n#N/A,4\n5,6\n", "a.csv:3:", "missing id"),
+        ("a.txt", "(0, 0) (0, 1) {}\n(0, 1) (1, 1) {}\n", "a.txt:1:", "quotes"),
+        ("a.graph", "4 2\n2\n1\n4\n1\n", "a.graph:1:", "both ends"),
         # Each of these METIS files has a fault, and no suffix that would tell what it is.
         ("a", "4 3\n2\n1 3\n2 4\n", "a:", "METIS"),
         ("a", "4 3\n2\n1 3\n2 9\n3\n", "a:4:", "METIS"),
@@ -93,6 +101,8 @@ def test_a_broken_file_is_named_with_place_and_cause(whorl, name, content, place
         (["--as", "metsi"], "metis"),
         (["--columns", "1,5"], "pairs.csv:1:"),
         (["--min-weight", 1], "pairs.csv:1:"),
+        (["--weight", 3], "needs a --min-weight"),
+        (["--min-weight", 1, "--max-weight", 0], "is above"),
     ],
 )
 def test_an_option_that_cannot_be_met_is_refused(whorl, options, cause):
@@ -101,3 +111,24 @@ def test_an_option_that_cannot_be_met_is_refused(whorl, options, cause):
     assert result["status"] == "bad_input"
     assert cause in result["error"]
     assert (whorl.folder / "pairs.csv").read_text() == "1,2\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "place", "cause"),
+    [
+        ("a,b,w\nann,bo,1\ncy,d", ["--columns", "a,b"], ":3:", "truncated"),
+        ("a,b,w\nann,bo,1\nSmith, John,Lee,1\n", ["--columns", "a,b"], ":3:", "quotes"),
+        ("a,b,w\n3,4,1\n1,2,0,95\n", ["--min-weight", 0.9], ":3:", "quotes"),
+        ('"a" "b"\n"x" 7 5\n"y" 8 5\n', ["--columns", "a,b"], ":1:", "by number"),
+        ("#one\ttwo\nann\tbo\ncy\tdi\n", ["--header"], ":2:", "--no-header"),
+        ("# a,b\n1,2\n3,4\n", ["--header"], ":2:", "--no-header"),
+        ("1 2 {'weight': 0.5}\n", ["--min-weight", 0], ":1:", "braces"),
+    ],
+)
+def test_an_option_does_not_hide_a_shifted_or_lost_cell(whorl, text, options, place, cause):
+    done = whorl("label", "-", *options, input=text, status=2)
+    assert cause in done.stderr.partition(place)[2], done.stderr
+
+
+def test_among_names_na_is_a_name(whorl):
+    assert whorl.json("label", "-", input="NA,ZA\nNA,AO\nFR,DE\n")["components"] == 2

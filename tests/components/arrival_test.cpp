@@ -34,7 +34,7 @@ protected:
     /// Cuts the edges into batches of any size, some empty, and hands them over in two calls.
     void expect_right_answers(const test::ShapedGraph& graph, const char* algorithm) {
         SCOPED_TRACE(graph.shape + " by " + algorithm);
-        Incremental incremental(*device_, graph.vertices, parse_algorithm(algorithm));
+        Incremental incremental(*device, graph.vertices, parse_algorithm(algorithm));
         const std::span<const Edge> edges = graph.edges;
         std::size_t done = 0;
         for (const std::size_t goal : {edges.size() / 3, edges.size()}) {
@@ -42,14 +42,14 @@ protected:
             std::vector<Batches::End> ends;
             Answers right;
             for (std::size_t end = done; end < goal;) {
-                const auto step = maker_.below(3) * maker_.below(edges.size() / 8 + 2);
+                const auto step = maker.below(3) * maker.below(edges.size() / 8 + 2);
                 end = std::min<std::size_t>(goal, end + step);
                 const std::vector<Vertex> labels = search_graph(graph.vertices, edges.first(end));
                 // The edges on both sides of the batch's end tell whether it is in the right place.
-                for (Vertex left = maker_.below(3) * maker_.below(graph.vertices / 2); left > 0;
+                for (Vertex left = maker.below(3) * maker.below(graph.vertices / 2); left > 0;
                      --left) {
                     const Edge query =
-                        edges[(end + edges.size() + maker_.below(60) - 30) % edges.size()];
+                        edges[(end + edges.size() + maker.below(60) - 30) % edges.size()];
                     queries.push_back(query);
                     right.connected.push_back(labels[query.from] == labels[query.to] ? 1 : 0);
                 }
@@ -70,15 +70,15 @@ protected:
         const Scratch scratch;
         std::ofstream(scratch / "edges.txt") << text;
         io::Source source(scratch / "edges.txt");
-        return label_graph_file(*device_, source, {}, request);
+        return label_graph_file(*device, source, {}, request);
     }
 
-    test::GraphMaker maker_{7};
-    std::unique_ptr<device::Device> device_ = device::open({.name = GetParam(), .threads = 3});
+    test::GraphMaker maker{7};
+    std::unique_ptr<device::Device> device = device::open({.name = GetParam(), .threads = 3});
 };
 
 TEST_P(Arrivals, AQuerySeesItsOwnBatchAndNoLaterOne) {
-    for (const test::ShapedGraph& graph : maker_.every_shape(1200)) {
+    for (const test::ShapedGraph& graph : maker.every_shape(1200)) {
         for (const char* algorithm : {"async", "rem+split", "sv", "lp"}) {
             expect_right_answers(graph, algorithm);
         }
@@ -86,19 +86,19 @@ TEST_P(Arrivals, AQuerySeesItsOwnBatchAndNoLaterOne) {
 }
 
 TEST_P(Arrivals, BatchesOfManyTasksEndInOrder) {
-    expect_right_answers(maker_.uniform(40'000, 40'000), "async");
+    expect_right_answers(maker.uniform(40'000, 40'000), "async");
 }
 
 TEST_P(Arrivals, BatchesRefuseAnAlgorithmForWholeGraphs) {
-    EXPECT_THAT([&] { Incremental(*device_, 5, parse_algorithm("csr+kout")); },
+    EXPECT_THAT([&] { Incremental(*device, 5, parse_algorithm("csr+kout")); },
                 testing::ThrowsMessage<InputError>(testing::HasSubstr("whole graph")));
 }
 
 TEST_P(Arrivals, ThreadsBringEdgesWhileTheVerticesGrow) {
-    for (test::ShapedGraph& graph : maker_.every_shape(5000)) {
+    for (test::ShapedGraph& graph : maker.every_shape(5000)) {
         const auto top = [](const Edge& edge) { return std::max(edge.from, edge.to); };
         std::ranges::sort(graph.edges, {}, top);
-        const std::unique_ptr<Linker> linker = make_linker(*device_, true);
+        const std::unique_ptr<Linker> linker = make_linker(*device, true);
         const auto bring = [&](std::size_t first) {
             for (const std::span all(graph.edges); first < all.size(); first += 300) {
                 const auto some =
@@ -134,7 +134,7 @@ TEST_P(Arrivals, TwoSpellingsOfAnIdAddNoEdgeAndCloseNoCycle) {
 }
 
 TEST_P(Arrivals, SmallestCaseThatReachesEveryKernel) {
-    expect_right_answers(maker_.uniform(40, 40), "async");
+    expect_right_answers(maker.uniform(40, 40), "async");
     EXPECT_THAT(label_text("0 2\n1 1\n", {}).labels, testing::ElementsAre(0, 1, 0));
 }
 

@@ -37,7 +37,7 @@ protected:
                       const std::vector<Algorithm>& algorithms) {
         const std::vector<Vertex> right = search_graph(graph.vertices, graph.edges);
         for (const Algorithm& algorithm : algorithms) {
-            GraphLabeller labeller(*device_, graph.vertices, algorithm);
+            GraphLabeller labeller(*device, graph.vertices, algorithm);
             labeller.label(layout);
             ASSERT_EQ(labeller.labels().read(0, graph.vertices), right)
                 << name_of(algorithm) << " on " << graph.shape << " with " << graph.vertices
@@ -46,7 +46,7 @@ protected:
     }
 
     Adjacency symmetric_rows(const ShapedGraph& graph) {
-        return adjacency_of(*device_, graph.vertices, graph.edges, 2);
+        return adjacency_of(*device, graph.vertices, graph.edges, 2);
     }
 
     /// Each edge from its first end only, with the loops and repeats.
@@ -59,18 +59,18 @@ protected:
             neighbours.push_back(to);
         }
         std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
-        Adjacency rows{{*device_, offsets.size()}, {*device_, neighbours.size()}, false};
+        Adjacency rows{{*device, offsets.size()}, {*device, neighbours.size()}, false};
         rows.offsets.write(offsets);
         rows.neighbours.write(neighbours);
         return rows;
     }
 
-    std::unique_ptr<device::Device> device_ = device::open({.name = GetParam(), .threads = 3});
+    std::unique_ptr<device::Device> device = device::open({.name = GetParam(), .threads = 3});
 };
 
 TEST_P(Graphs, EveryAlgorithmOnAnEdgeListAgreesWithASearch) {
     for (const ShapedGraph& graph : GraphMaker(1).every_shape(1500)) {
-        expect_right(graph, EdgeList(*device_, graph.edges), every_algorithm("edges"));
+        expect_right(graph, EdgeList(*device, graph.edges), every_algorithm("edges"));
     }
 }
 
@@ -89,14 +89,14 @@ TEST_P(Graphs, NoAlgorithmSkipsAnArcThatLeavesTheGiantOfDirectedRows) {
 TEST_P(Graphs, MayHaveNoEdgesOrNoVertices) {
     for (const ShapedGraph& graph :
          {ShapedGraph{"nothing", 0, {}}, {"dust", 33, {}}, {"a loop", 1, {{0, 0}}}}) {
-        expect_right(graph, EdgeList(*device_, graph.edges), every_algorithm("edges"));
+        expect_right(graph, EdgeList(*device, graph.edges), every_algorithm("edges"));
         expect_right(graph, symmetric_rows(graph), every_algorithm("csr"));
     }
 }
 
 TEST_P(Graphs, ManyGroupsAtOnceAgreeWithASearch) {
     for (const ShapedGraph& graph : GraphMaker(4).every_shape(30'000)) {
-        expect_right(graph, EdgeList(*device_, graph.edges),
+        expect_right(graph, EdgeList(*device, graph.edges),
                      {parse_algorithm("kout"), parse_algorithm("rem+split")});
         expect_right(graph, symmetric_rows(graph), {parse_algorithm("csr+prefix")});
     }
@@ -104,10 +104,10 @@ TEST_P(Graphs, ManyGroupsAtOnceAgreeWithASearch) {
 
 TEST_P(Graphs, ALabellerForgetsTheGraphBefore) {
     GraphMaker maker(5);
-    GraphLabeller labeller(*device_, 900, parse_algorithm("kout"));
+    GraphLabeller labeller(*device, 900, parse_algorithm("kout"));
     for (const Vertex parts : {1, 3, 2}) {
         const ShapedGraph graph = maker.uniform(900, 9000, parts);
-        labeller.label(EdgeList(*device_, graph.edges));
+        labeller.label(EdgeList(*device, graph.edges));
         EXPECT_EQ(labeller.labels().read(0, 900), search_graph(900, graph.edges));
     }
 }
@@ -120,13 +120,13 @@ TEST_P(Graphs, TheGeneratedOnesHaveTheirChecksums) {
         const bench::Graph graph = bench::make_graph(bench::InputName(name));
         EXPECT_EQ(graph.edges[0].from, first.from);
         EXPECT_EQ(graph.edges[0].to, first.to);
-        EXPECT_EQ(bench::checksum(label_edges(*device_, graph.vertices, graph.edges, {})), sum);
+        EXPECT_EQ(bench::checksum(label_edges(*device, graph.vertices, graph.edges, {})), sum);
     }
 }
 
 TEST_P(Graphs, SmallestCaseThatReachesEveryKernel) {
     const ShapedGraph graph = GraphMaker(6).skewed(70, 300);
-    expect_right(graph, EdgeList(*device_, graph.edges),
+    expect_right(graph, EdgeList(*device, graph.edges),
                  {parse_algorithm("kout"), parse_algorithm("bfs+lp")});
     expect_right(graph, symmetric_rows(graph),
                  {parse_algorithm("csr+hook+sv"), parse_algorithm("csr+prefix")});

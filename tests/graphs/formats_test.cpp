@@ -19,7 +19,7 @@ struct Sample {
 
 class Formats : public testing::TestWithParam<Sample> {
 protected:
-    Reading read(std::string_view bytes, const ReadOptions& options = {}) const {
+    [[nodiscard]] Reading read(std::string_view bytes, const ReadOptions& options = {}) const {
         scratch_.write(GetParam().name, bytes);
         return read_ids(scratch_ / GetParam().name, options);
     }
@@ -34,7 +34,7 @@ protected:
         return arcs;
     }
 
-    std::mt19937 random_{4};
+    std::mt19937 random{4};
 
 private:
     Scratch scratch_;
@@ -42,8 +42,8 @@ private:
 
 TEST_P(Formats, GiveTheirArcsHoweverTheFileIsCut) {
     for (const std::size_t piece : {8, 24, 104, 4096, 1 << 19}) {
-        const auto vertices = static_cast<Vertex>(2 + random_() % 1500);
-        const Lists lists = random_lists(random_, vertices, static_cast<int>(random_() % 900));
+        const auto vertices = static_cast<Vertex>(2 + random() % 1500);
+        const Lists lists = random_lists(random, vertices, static_cast<int>(random() % 900));
         const Reading reading = read(GetParam().write(lists), in_pieces(piece));
         EXPECT_EQ(reading.format, GetParam().format);
         EXPECT_EQ(reading.ids.size(), vertices);
@@ -53,7 +53,7 @@ TEST_P(Formats, GiveTheirArcsHoweverTheFileIsCut) {
 
 // With ids of one digit, no cut leaves another valid id.
 TEST_P(Formats, NeverGivePartOfATruncatedFile) {
-    const Lists lists = random_lists(random_, 9, 30);
+    const Lists lists = random_lists(random, 9, 30);
     const std::string bytes = GetParam().write(lists);
     ReadOptions options;
     options.format = GetParam().format;
@@ -70,11 +70,11 @@ TEST_P(Formats, NeverGivePartOfATruncatedFile) {
 }
 
 TEST_P(Formats, GiveOneAnswerForADamagedFileHoweverItIsCut) {
-    const std::string whole = GetParam().write(random_lists(random_, 40, 60));
+    const std::string whole = GetParam().write(random_lists(random, 40, 60));
     for (int round = 0; round < 100; ++round) {
         std::string bytes = whole;
         constexpr std::string_view noise{"0189 \n-.e%x\0\xff", 13};
-        bytes[random_() % bytes.size()] = noise[random_() % noise.size()];
+        bytes[random() % bytes.size()] = noise[random() % noise.size()];
         const auto outcome = [&](const ReadOptions& options) {
             try {
                 return testing::PrintToString(read(bytes, options).edges);

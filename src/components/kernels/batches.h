@@ -29,6 +29,7 @@ KERNEL void run_batches(GLOBAL const BatchTask* tasks, uint task_count,
     GROUP_ARRAY(uint, taken, 1);
     if (item_id() == 0) taken[0] = fetch_add(counters + TASKS_TAKEN, 1);
     sync_group();
+    // NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult): it sees only one item
     while (taken[0] < task_count) {
         const BatchTask task = tasks[taken[0]];
         Ends roots[HELD_EDGES];
@@ -58,4 +59,5 @@ KERNEL void run_batches(GLOBAL const BatchTask* tasks, uint task_count,
         if (merged != 0) fetch_add(merges + task.batch, merged);
         sync_group();
     }
+    // NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult)
 }

@@ -119,13 +119,13 @@ FUNCTION void find_contacts(int rows, PackedMask packed, wide word, WordPlace* p
     const wide plane = grid.nx * grid.ny;
     const Bits after_first = own.filled & inside.after_first_y;
     const Bits before_last = own.filled & inside.before_last_y;
-    const bool edges = rows == ALL_ROWS;
+    const bool slanted = rows == ALL_ROWS;
     const bool corners = grid.reach == 3;
 
     Row* row = contacts->rows;
-    row[BELOW] = row_at(packed, word, own, inside, plane, own.filled, edges);
-    row[BEHIND] = row_at(packed, word, own, inside, grid.nx, after_first, edges);
-    if (!edges) return;
+    row[BELOW] = row_at(packed, word, own, inside, plane, own.filled, slanted);
+    row[BEHIND] = row_at(packed, word, own, inside, grid.nx, after_first, slanted);
+    if (!slanted) return;
     if (corners) row[BEHIND] = without_implied(row[BEHIND], row[BELOW]);
     row[BELOW_BEHIND] = row_at(packed, word, own, inside, plane + grid.nx, after_first, corners);
     row[BELOW_BEHIND] =

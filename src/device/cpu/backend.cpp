@@ -28,7 +28,7 @@ std::array<InstructionSet, 3> instruction_sets() {
 #ifdef __x86_64__
     const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
                       __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
-    const bool avx512 = avx2 && __builtin_cpu_supports("avx512f") &&
+    const bool avx512 = WHORL_AVX512 != 0 && avx2 && __builtin_cpu_supports("avx512f") &&
                         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") &&
                         __builtin_cpu_supports("avx512bw");
 #else
@@ -42,7 +42,8 @@ std::array<InstructionSet, 3> instruction_sets() {
 
 std::string describe(const InstructionSet& set, int threads) {
     static const std::string processor = host::processor_name();
-    if (!set.present) return fmt::format("{} has no {}", processor, set.title);
+    if (!set.present)
+        return fmt::format("{} has no {}, or this build lacks it", processor, set.title);
     return fmt::format("{}, {}, {} thread{}", processor, set.title, threads,
                        threads == 1 ? "" : "s");
 }

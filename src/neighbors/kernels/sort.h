@@ -16,7 +16,9 @@ KERNEL void count_buckets(CellGrid grid, wide count, GLOBAL const double* rows,
     // A CPU waits out each atomic operation, so its lines are sent for beforehand.
     FOR_EACH_POINT (k, count) {
         buckets[k] = bucket_of(grid, cell_of(grid, position_in_row(grid, rows, k)));
-        if (GROUP_SIZE == 1) prefetch((GLOBAL const scalar*)sizes + buckets[k] / 2);
+        if (GROUP_SIZE == 1) {
+            prefetch((GLOBAL const scalar*)sizes + buckets[k] / 2);
+        }
     }
     FOR_EACH_POINT (k, count) ranks[k] = fetch_add(sizes + buckets[k], 1U);
 }
