@@ -83,4 +83,9 @@ void refuse_other_tables(const Input& input, std::span<const SampledRow> edges) 
     }
 }
 
+void refuse_missing(const Input& input, std::uint64_t line, std::string_view mark) {
+    input.fail(line,
+               fmt::format("{} stands for a missing id; fill it in, or delete the row", mark));
+}
+
 }  // namespace whorl::graphs

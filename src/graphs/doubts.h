@@ -1,9 +1,9 @@
-// Tables that could be read as edges, but most likely give nonsense if they are. Each message
-// names the option that settles it.
+// Tables that could be read as edges, but most likely give nonsense if they are.
 #pragma once
 
 #include <cstdint>
 #include <span>
+#include <string_view>
 
 #include "graphs/layout.h"
 #include "graphs/sampled_rows.h"
@@ -17,5 +17,8 @@ void question_columns(const Input& input, const Layout& layout, std::uint64_t li
 
 /// Refuses what seems to be no list of edges at all. There is at least one row.
 void refuse_other_tables(const Input& input, std::span<const SampledRow> edges);
+
+/// For a `mark` such as NA where an id should be.
+[[noreturn]] void refuse_missing(const Input& input, std::uint64_t line, std::string_view mark);
 
 }  // namespace whorl::graphs

@@ -32,6 +32,9 @@ public:
 
     /// Returns how many bytes of the sample lie above the edges.
     std::size_t survey() {
+        if (const std::string mark = '#' + std::string(comment_[0]); marks_missing(mark)) {
+            refuse_missing(input_, comment_.line, shown(mark));
+        }
         std::vector<std::string> names = options_.columns;
         names.push_back(options_.weight_column);
         std::erase_if(names, [](const std::string& given) { return !is_column_name(given); });
@@ -102,7 +105,8 @@ private:
         std::vector<std::size_t> found;
         for (std::size_t k = 0; k < above.size(); ++k) {
             const bool fits = layout_.separator != any_blanks || above[k].cells.size() == width;
-            if ((fits && has_ids(above[k])) || canonical_integer(id(above[k], 0)))
+            if ((fits && has_ids(above[k])) || canonical_integer(id(above[k], 0)) ||
+                (id(above[k], 0).empty() && integer_ids(above[k]) > 0))
                 found.push_back(k);
         }
         return found;

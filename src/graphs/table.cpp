@@ -6,6 +6,7 @@
 #include <mutex>
 #include <utility>
 
+#include "graphs/doubts.h"
 #include "graphs/formats.h"
 #include "graphs/layout.h"
 #include "graphs/pieces.h"
@@ -38,11 +39,6 @@ struct Table {
     Sighting missing{};     ///< such as `NA`, which among names may be one
     Sighting marked_row{};  ///< a comment that has the look of an edge
 };
-
-[[noreturn]] void refuse_missing(const Input& input, std::uint64_t line, std::string_view mark) {
-    input.fail(line,
-               fmt::format("{} stands for a missing id; fill it in, or delete the row", mark));
-}
 
 /// Rows whose ids wait to be looked up together.
 class WaitingRows {
