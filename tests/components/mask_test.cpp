@@ -165,6 +165,19 @@ TEST_P(Masks, AgreeWithAFloodFillWhereNoiseBeginsToPercolate) {
     }
 }
 
+TEST_P(Masks, AgreeWithAFloodFillInLongRowsOfPlanesThatRepeat) {
+    for (const std::int64_t nx : {256, 257, 300, 512, 700}) {
+        const Shape shape{6, 7, nx};
+        Bytes cells = boxes(shape, 22, 1);
+        for (std::size_t k = 7 * nx; k < cells.size(); ++k) {
+            if (k / (7 * nx) % 3 != 0 && random() % 200 != 0) cells[k] = cells[k - 7 * nx];
+        }
+        for (const int connectivity : {6, 18, 26}) {
+            expect_flood(array_of(cells, shape), {.connectivity = connectivity});
+        }
+    }
+}
+
 TEST_P(Masks, MayBeEmpty) {
     expect_known(array_of(Bytes(), {3, 0, 2}), {.periodic = all_axes}, {});
     expect_known(array_of(Bytes(90), {2, 45}), {.periodic = all_axes}, Labels(90));

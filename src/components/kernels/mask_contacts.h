@@ -35,6 +35,16 @@ typedef struct {
 
 /// Of the words from `place` on, which it moves past them.
 FUNCTION Inside inside_from(MaskGrid grid, WordPlace* place) {
+    const wide cells = (wide)WORD_LANES * WORD_BITS;
+    if (WORD_LANES > 1 && grid.nx >= cells && place->y > 0 && place->y + 2 < grid.ny) {
+        // At most one row ends among these cells, and it is not at the plane's edge.
+        const uint left = (uint)least_wide(grid.nx - place->x, cells + 1);
+        const Bits all = ~cell_at((uint)cells);
+        const Inside within = {~cell_at(place->x == 0 ? 0 : left), ~cell_at(left - 1), all, all};
+        place->x += cells - WORD_BITS;
+        *place = next_place(grid, *place);
+        return within;
+    }
     uint lanes[4][WORD_LANES];
     NO_UNROLL for (int k = 0; k < WORD_LANES; ++k) {
         const Borders borders = borders_at(grid, *place);
@@ -111,7 +121,8 @@ FUNCTION Row without_implied(Row row, Row third) {
 
 /// Fills the first `rows` of the contacts of the words from `word` on, which lies at `place`.
 /// `rows` is FACE_ROWS or ALL_ROWS, here and below. It is a constant, so that loops unroll.
-FUNCTION void find_contacts(int rows, PackedMask packed, wide word, WordPlace* place,
+/// With several lanes it may return false, if the row BELOW has all the contacts that are needed.
+FUNCTION bool find_contacts(int rows, PackedMask packed, wide word, WordPlace* place,
                             Contacts* contacts) {
     const MaskGrid grid = packed.grid;
     const MaskWords own = words_from(packed, word);
@@ -124,14 +135,19 @@ FUNCTION void find_contacts(int rows, PackedMask packed, wide word, WordPlace* p
 
     Row* row = contacts->rows;
     row[BELOW] = row_at(packed, word, own, inside, plane, own.filled, slanted);
+    if (WORD_LANES > 1 && slanted && corners && grid.width == 0 &&
+        are_none(own.filled & ~row[BELOW].level)) {
+        return false;
+    }
     row[BEHIND] = row_at(packed, word, own, inside, grid.nx, after_first, slanted);
-    if (!slanted) return;
+    if (!slanted) return true;
     if (corners) row[BEHIND] = without_implied(row[BEHIND], row[BELOW]);
     row[BELOW_BEHIND] = row_at(packed, word, own, inside, plane + grid.nx, after_first, corners);
     row[BELOW_BEHIND] =
         without_implied(without_implied(row[BELOW_BEHIND], row[BELOW]), row[BEHIND]);
     row[BELOW_BEYOND] = row_at(packed, word, own, inside, plane - grid.nx, before_last, corners);
     row[BELOW_BEYOND] = without_implied(row[BELOW_BEYOND], row[BELOW]);
+    return true;
 }
 
 #endif

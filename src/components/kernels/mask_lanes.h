@@ -22,6 +22,10 @@ typedef MaskWord MaskWords;
 #define LANE(bits, k) (bits)
 
 FUNCTION Bits bits_of(const uint* lanes) { return lanes[0]; }
+FUNCTION bool are_none(Bits bits) { return bits == 0; }
+
+/// The one cell at `place` from the first of the words, if it is in them.
+FUNCTION Bits cell_at(uint place) { return place < WORD_BITS ? 1U << place : 0; }
 
 FUNCTION MaskWords words_from(PackedMask packed, wide first) {
     const MaskWords none = {0, 0};
@@ -37,6 +41,8 @@ FUNCTION Bits shifted_down(Bits low, Bits high, int places) {
 
 enum { WORD_LANES = 8 };
 using Bits = uint __attribute__((vector_size(WORD_LANES * sizeof(uint))));
+/// The lanes, two by two. That halves the loops over bits, whose ends cannot be predicted.
+using Pairs = uwide __attribute__((vector_size(sizeof(Bits))));
 struct MaskWords {
     Bits filled;
     Bits starts;
@@ -47,6 +53,16 @@ FUNCTION Bits bits_of(const uint* lanes) {
     Bits bits;
     __builtin_memcpy(&bits, lanes, sizeof bits);
     return bits;
+}
+
+FUNCTION bool are_none(Bits bits) {
+    const auto pairs = reinterpret_cast<Pairs>(bits);
+    return (pairs[0] | pairs[1] | pairs[2] | pairs[3]) == 0;
+}
+
+FUNCTION Bits cell_at(uint place) {
+    const Bits in_word = Bits{0, 1, 2, 3, 4, 5, 6, 7} == place / WORD_BITS;
+    return in_word & 1U << place % WORD_BITS;
 }
 
 FUNCTION MaskWords words_from(PackedMask packed, wide first) {

@@ -15,9 +15,6 @@ FUNCTION void unite_in_slab(uint* parent, uint run, uint earlier) {
     parent[run] = parent[own];
 }
 
-/// The lanes, two by two. That halves the loops over bits, whose ends cannot be predicted.
-using Pairs = uwide __attribute__((vector_size(sizeof(Bits))));
-
 /// Lanes in which runs start, with the last run before them.
 struct Runs {
     Pairs starts;
@@ -27,7 +24,7 @@ struct Runs {
 /// Unites each run with a cell in `contacts` with the other's run there, or with the one before it.
 FUNCTION void unite_along(bool in_slab, uint* parent, Runs own, Runs other, Pairs contacts,
                           Pairs with_previous) {
-    if ((contacts[0] | contacts[1] | contacts[2] | contacts[3]) == 0) return;
+    if (are_none((Bits)contacts)) return;
     NO_UNROLL for (int pair = 0; pair < WORD_LANES / 2; ++pair) {
         for (uwide rest = contacts[pair]; rest != 0; rest &= rest - 1) {
             const uwide through = rest ^ (rest - 1);
@@ -50,9 +47,10 @@ FUNCTION void sweep_tile(int rows, bool in_slab, PackedMask packed, wide first, 
     const wide end = least_wide(first + TILE_WORDS, packed.grid.words);
     for (wide word = first; word < end; word += WORD_LANES) {
         Contacts contacts;
-        find_contacts(rows, packed, word, &place, &contacts);
+        const bool needs_all = find_contacts(rows, packed, word, &place, &contacts);
         const Runs own{(Pairs)words_from(packed, word).starts, packed.before[word] - 1};
         UNROLL for (int r = 0; r < rows; ++r) {
+            if (r > BELOW && !needs_all) break;
             const Row& row = contacts.rows[r];
             const Pairs starts = (Pairs)row.starts;
             unite_along(in_slab, parent, own, {starts, row.before - 1}, (Pairs)row.near,
