@@ -16,8 +16,9 @@ LabelledMask label_mask(device::Device& device, const io::Array& cells, const Ma
 
     MaskLabeller labeller(device, cells.shape, cells.element, rule);
     LabelledMask mask{{device, cells.bytes.size() / cells.element.bytes}, {}};
-    mask.seconds = device.time(
-        [&] { labeller.label(in_place ? device::Untyped(&address) : copy, mask.labels); });
+    mask.seconds = device.time([&] {
+        labeller.label(in_place ? device::Untyped(&address) : copy, mask.labels, /*blank=*/true);
+    });
     mask.sizes = labeller.sizes();
     return mask;
 }

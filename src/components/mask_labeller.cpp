@@ -122,14 +122,14 @@ struct MaskLabeller::Parts {
         }
     }
 
-    void paint_runs(std::int64_t runs, device::Buffer<std::uint32_t>& labels) {
+    void paint_runs(std::int64_t runs, device::Buffer<std::uint32_t>& labels, bool blank) {
         RunForest& trees = *forest;
         const int root_words = shares_of(runs, WORD_BITS);
         mark_roots(shares_of(root_words, TILE_WORDS), runs, trees.parent, trees.roots,
                    trees.roots_before);
         scan(trees.roots_before, root_words);
         paint(tiles, plan.grid, words, before, trees.parent, trees.roots, trees.roots_before,
-              labels);
+              labels, static_cast<int>(blank));
     }
 
     void count_cells(device::Buffer<std::uint64_t>& sizes) {
@@ -157,7 +157,7 @@ struct MaskLabeller::Parts {
         link_across;
     device::Kernel<std::int64_t, Counts, std::uint32_t*, std::uint32_t*> mark_roots;
     device::Kernel<MaskGrid, const MaskWord*, Counts, std::uint32_t*, Counts, Counts,
-                   std::uint32_t*>
+                   std::uint32_t*, int>
         paint;
     Sizing<> add_own_sizes;
     Sizing<int> add_sizes;
@@ -185,14 +185,14 @@ MaskLabeller::MaskLabeller(device::Device& device, std::span<const std::int64_t>
 
 MaskLabeller::~MaskLabeller() = default;
 
-void MaskLabeller::label(device::Untyped cells, device::Buffer<std::uint32_t>& labels) {
+void MaskLabeller::label(device::Untyped cells, device::Buffer<std::uint32_t>& labels, bool blank) {
     if (static_cast<std::int64_t>(labels.size()) < parts_->plan.grid.cells) {
         throw std::logic_error("a mask has more cells than the buffer for its labels");
     }
     const std::int64_t runs = parts_->find_runs(cells);
     parts_->make_room(runs);
     parts_->link_runs(cells, runs);
-    parts_->paint_runs(runs, labels);
+    parts_->paint_runs(runs, labels, blank);
 }
 
 std::size_t MaskLabeller::count() const { return parts_->scan.total(); }

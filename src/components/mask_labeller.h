@@ -24,7 +24,8 @@ public:
 
     /// Gives each cell 0, or its component's number from 1 in the order of their first cells.
     /// `cells` are in C order. Throws InputError if they make about 2^32 runs or more.
-    void label(device::Untyped cells, device::Buffer<std::uint32_t>& labels);
+    /// If `labels` is `blank`, as a new buffer is, a CPU does not write the background.
+    void label(device::Untyped cells, device::Buffer<std::uint32_t>& labels, bool blank = false);
 
     /// The components of the last mask. Waits for the device.
     [[nodiscard]] std::size_t count() const;

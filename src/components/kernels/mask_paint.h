@@ -49,7 +49,9 @@ FUNCTION uint label_of_cell(MaskWord word, int place, LOCAL const uint* labels) 
 enum { STROKE = 4 };
 
 /// Writes the labels of STROKE cells from `place` on.
-FUNCTION void paint_stroke(MaskWord word, int place, LOCAL const uint* labels, GLOBAL uint* to) {
+FUNCTION void paint_stroke(MaskWord word, int place, LOCAL const uint* labels, GLOBAL uint* to,
+                           bool blank) {
+    if (GROUP_SIZE == 1 && blank && word.filled == 0) return;
     Quad quad;
     UNROLL for (int k = 0; k < STROKE; ++k) quad.at[k] = label_of_cell(word, place + k, labels);
     *(GLOBAL Quad*)to = quad;
@@ -57,9 +59,10 @@ FUNCTION void paint_stroke(MaskWord word, int place, LOCAL const uint* labels, G
 #endif
 
 /// The items first share out the tile's runs and then its cells, so that all accesses coalesce.
+/// `blank` is whether `labels` holds only zeros.
 KERNEL void paint_labels(MaskGrid grid, GLOBAL const MaskWord* words, GLOBAL const uint* before,
                          GLOBAL uint* parent, GLOBAL const uint* roots,
-                         GLOBAL const uint* roots_before, GLOBAL uint* labels) {
+                         GLOBAL const uint* roots_before, GLOBAL uint* labels, int blank) {
     // From the last run before the tile on. A stroke may read past the end.
     GROUP_ARRAY(uint, of_runs, TILE_WORDS * WORD_BITS + STROKE);
     const wide first = (wide)group_id() * TILE_WORDS;
@@ -79,7 +82,7 @@ KERNEL void paint_labels(MaskGrid grid, GLOBAL const MaskWord* words, GLOBAL con
     for (uint cell = item_id() * STROKE; cell < whole; cell += GROUP_SIZE * STROKE) {
         const uint word = cell / WORD_BITS;
         paint_stroke(words[word], (int)(cell % WORD_BITS), of_runs + (before[word] - earlier),
-                     labels + cell);
+                     labels + cell, blank != 0);
     }
     for (int cell = (int)whole + item_id(); cell < count; cell += GROUP_SIZE) {
         labels[cell] =

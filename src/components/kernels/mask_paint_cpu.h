@@ -15,9 +15,11 @@ struct RunningCounts {
 };
 static constexpr RunningCounts running_counts;
 
-FUNCTION void paint_stroke(MaskWord word, int /*place*/, const uint* labels, uint* to) {
+/// A `blank` cache line that would get only zeros is left alone, and so never fetched.
+FUNCTION void paint_stroke(MaskWord word, int /*place*/, const uint* labels, uint* to, bool blank) {
     const __m256i filled = _mm256_set1_epi32(static_cast<int>(word.filled));
     UNROLL for (int place = 0; place < STROKE; place += 8) {
+        if (blank && (word.filled >> (place & 16) & 0xFFFF) == 0) continue;
         const uint* first = labels + count_ones(word.starts & bits_below(place + 1));
         const __m256i chosen = _mm256_permutevar8x32_epi32(
             _mm256_loadu_si256(reinterpret_cast<const __m256i*>(first)),
