@@ -19,6 +19,9 @@
         FOR_SHARE(word, TILE_WORDS, grid.words) {                                                  \
             if (GROUP_SIZE > 1) place = place_of(grid, word);                                      \
             GLOBAL const type* from = (GLOBAL const type*)cells + word * WORD_BITS;                \
+            if (GROUP_SIZE == 1) {                                                                 \
+                prefetch((GLOBAL const scalar*)from + 256);                                        \
+            }                                                                                      \
             const int count = (int)least_wide(grid.cells - word * WORD_BITS, WORD_BITS);           \
             WORD_OF(type) own;                                                                     \
             if (count == WORD_BITS) {                                                              \

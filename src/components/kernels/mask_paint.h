@@ -81,6 +81,9 @@ KERNEL void paint_labels(MaskGrid grid, GLOBAL const MaskWord* words, GLOBAL con
     const uint whole = count - count % STROKE;
     for (uint cell = item_id() * STROKE; cell < whole; cell += GROUP_SIZE * STROKE) {
         const uint word = cell / WORD_BITS;
+#ifdef PREPARES_STROKES
+        prepare_stroke(words + word, grid.words - first - word, labels + cell);
+#endif
         paint_stroke(words[word], (int)(cell % WORD_BITS), of_runs + (before[word] - earlier),
                      labels + cell, blank != 0);
     }

@@ -31,3 +31,16 @@ FUNCTION void paint_stroke(MaskWord word, int /*place*/, const uint* labels, uin
                             _mm256_and_si256(chosen, _mm256_srai_epi32(in_sign, 31)));
     }
 }
+
+#define PREPARES_STROKES
+
+/// Sends for the lines that a later stroke will write, since the processor's own prefetcher stops
+/// at every 4 KiB. There are `left` words from `word` on.
+FUNCTION void prepare_stroke(const MaskWord* word, wide left, const uint* to) {
+    constexpr wide ahead = 24;
+    if (left <= ahead + 1) return;
+    const uint coming = word[ahead].filled;
+    const uint* line = to + ahead * WORD_BITS;
+    __builtin_prefetch((coming & 0xFFFF) != 0 ? line : to, 1);
+    __builtin_prefetch(coming > 0xFFFF ? line + 16 : to, 1);
+}
