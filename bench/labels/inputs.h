@@ -1,4 +1,4 @@
-// The generated graphs and masks on which labelling is timed. docs/performance.md defines them.
+// The generated graphs and masks on which labelling is timed. docs/performance.md describes them.
 #pragma once
 
 #include <cstddef>
