@@ -31,6 +31,11 @@ struct Layout {
     std::vector<std::int64_t> first_ids;  ///< -1 for one that is no plain integer
     bool has_mostly_integers = false;
     std::optional<std::uint64_t> bytes;  ///< of the file, if known
+
+    /// Whether no cell after the first two of a row matters.
+    [[nodiscard]] bool needs_only_two_cells() const {
+        return id_columns[0] == 0 && id_columns[1] == 1 && !weight_column;
+    }
 };
 
 /// Leaves the input after any title and header. Throws InputError where two readings are possible.

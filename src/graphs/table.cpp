@@ -108,8 +108,8 @@ public:
         piece_ = piece;
         hidden_lines_ = 0;
         const char separator = layout_.separator;
-        const bool is_simple = layout_.id_columns == Layout().id_columns && !layout_.weight_column;
-        const std::size_t width = is_simple ? std::max<std::size_t>(layout_.width, 2) : SIZE_MAX;
+        const std::size_t width =
+            layout_.needs_only_two_cells() ? std::max<std::size_t>(layout_.width, 2) : SIZE_MAX;
         std::uint64_t dense_end = table_.slots.dense_end();
         for_each_line(piece.bytes, piece.line, [&](std::string_view line, std::uint64_t number) {
             const PlainRow row = plain_row(line, separator);
@@ -198,12 +198,9 @@ private:
     /// A separator within a cell would shift the later ones, so it must be sure that none matters.
     [[nodiscard]] bool may_be_ragged() const {
         const std::vector<std::string>& columns = input_.options().columns;
-        const bool cannot_shift =
-            layout_.separator == any_blanks ||
-            (layout_.id_columns == Layout().id_columns && !layout_.weight_column);
-        if (!cannot_shift) return false;
-        if (!columns.empty() && (layout_.separator == any_blanks || whole_number(columns[0])))
-            return true;
+        const bool has_blanks = layout_.separator == any_blanks;
+        if (!has_blanks && !layout_.needs_only_two_cells()) return false;
+        if (!columns.empty() && (has_blanks || whole_number(columns[0]))) return true;
         return (layout_.is_surely_table || !columns.empty()) && whole_number(fields_[0]) &&
                whole_number(fields_[1]);
     }
