@@ -42,15 +42,18 @@ struct RunOptions {
     Precision precision = Precision::float64;
     std::string tuning = "auto";  ///< `auto`, `off`, or a configuration: `NAME=VALUE,NAME=VALUE`
 
-    std::filesystem::path out = ".";           ///< the folder for all output; created
-    std::vector<std::filesystem::path> saves;  ///< `.h5` or `.png`; a `*` stands for the step
-    std::int64_t every = 0;                    ///< steps between the saves that have a `*`
-    std::string field;                         ///< for pictures; if empty, the solver's first
+    std::filesystem::path out = ".";  ///< the folder for all output; created
+    std::vector<std::filesystem::path>
+        saves;               ///< `.h5`, `.png` or `.csv`; a `*` stands for the step
+    std::int64_t every = 0;  ///< steps between the saves that have a `*`
+    std::string field;       ///< for pictures; if empty, the solver's first
 
     // The callbacks run on the calling thread.
 
     /// Takes the solver's report, in whole lines.
     std::function<void(std::string_view)> print = [](std::string_view) {};
+    /// Takes findings for which the report's layout has no place, in whole lines.
+    std::function<void(std::string_view)> inform = [](std::string_view) {};
     /// Takes one line, without a newline.
     std::function<void(std::string_view)> warn = [](std::string_view) {};
     /// Called after each batch of steps: several times a second, unless one step takes longer.
@@ -66,8 +69,9 @@ struct RunResult {
         double total = 0;
     };
 
-    std::string status;  ///< `ok`, `stopped`, or a word for what went wrong
-    std::string error;   ///< the message for the user; empty if the status is `ok`
+    std::string status;  ///< `ok`, `unstable`, `stopped`, or a word for what went wrong
+    std::string error;   ///< the message for the user; empty if the status is `ok` or `unstable`
+    std::string kind;    ///< of the input
     std::string device;  ///< where the work was done
     Seconds seconds;
     Speed speed;

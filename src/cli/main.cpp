@@ -11,6 +11,7 @@
 #include "cli/arguments.h"
 #include "cli/console.h"
 #include "cli/signals.h"
+#include "core/text.h"
 #include "whorl/devices.h"
 #include "whorl/label.h"
 #include "whorl/run.h"
@@ -51,7 +52,10 @@ void pass_on_warnings_and_signals(RunOptions& options, Console& console) {
 
 Outcome run_input(RunCommand command, bool json, Console& console) {
     RunOptions& options = command.options;
-    if (!json) options.print = [&](std::string_view text) { console.print(text); };
+    if (!json) {
+        options.print = [&](std::string_view text) { console.print(text); };
+        options.inform = [&](std::string_view text) { console.tell(trimmed(text)); };
+    }
     options.progress = [&](const RunProgress& progress) {
         console.flush();
         if (!command.quiet) console.show_progress(progress);
@@ -61,9 +65,11 @@ Outcome run_input(RunCommand command, bool json, Console& console) {
     const RunResult result = run(options);
     Outcome outcome{.output = json ? result.json + '\n' : closing_line(result, "no step taken"),
                     .error = result.error};
+    // Scripts take all of stdout for BookSim's.
+    if (!json && result.kind == "network") options.inform(std::exchange(outcome.output, {}));
     if (result.status == "stopped") {
         outcome.exit_status = exit_by_signal + stop_signal();
-    } else if (result.status != "ok") {
+    } else if (!result.error.empty()) {
         outcome.exit_status = exit_failed;
     }
     return outcome;

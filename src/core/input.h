@@ -16,6 +16,13 @@ struct Override {
     std::string value;
 };
 
+/// A file among the overrides, for a format that takes several.
+struct FurtherFile {
+    std::string name;
+    std::string text;
+    std::size_t overrides_before = 0;
+};
+
 /// What a solver's reader is given.
 struct Input {
     std::string name;  ///< for messages
@@ -24,6 +31,7 @@ struct Input {
     std::optional<std::int64_t> steps;  ///< in place of the input's own end
     Precision precision = Precision::float64;
     std::filesystem::path initial{};  ///< of `--initial`, if any
+    std::vector<FurtherFile> further_files{};
 };
 
 }  // namespace whorl

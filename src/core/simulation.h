@@ -5,12 +5,14 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/configuration.h"
 #include "core/error.h"
+#include "core/links.h"
 #include "core/mesh.h"
 
 namespace whorl {
@@ -20,7 +22,12 @@ struct Outlets {
     std::filesystem::path folder;                 ///< for the peer's own files; it exists
     std::function<void(std::string_view)> print;  ///< results in the peer's layout, whole lines
     Warn warn;
+    /// Findings for which the peer's layout has no place, likewise.
+    std::function<void(std::string_view)> inform = [](std::string_view) {};
 };
+
+/// The one status besides `ok` that is an answer, not a failure.
+inline constexpr std::string_view unstable_status = "unstable";
 
 struct Progress {
     std::int64_t step = 0;
@@ -47,6 +54,8 @@ public:
     /// The arrays that make up the state. Pictures show the first unless told otherwise.
     [[nodiscard]] virtual std::vector<Field> fields() const = 0;
     [[nodiscard]] virtual std::vector<double> read(const Field& field, const Slab& slab) = 0;
+    /// What a network has in place of a mesh and fields.
+    [[nodiscard]] virtual std::optional<LinkLoads> link_loads() const { return std::nullopt; }
     /// Takes the state from `--initial`. Throws InputError, naming it, if it cannot be right.
     virtual void load(const std::filesystem::path& initial) = 0;
 

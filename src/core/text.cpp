@@ -62,6 +62,21 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
     return parts;
 }
 
+std::vector<std::string_view> split_outside_brackets(std::string_view text) {
+    std::vector<std::string_view> parts;
+    std::size_t start = 0;
+    int depth = 0;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (text[at] == '{' || text[at] == '(') ++depth;
+        if (text[at] == '}' || text[at] == ')') --depth;
+        if (text[at] != ',' || depth > 0) continue;
+        parts.push_back(text.substr(start, at - start));
+        start = at + 1;
+    }
+    parts.push_back(text.substr(start));
+    return parts;
+}
+
 std::string_view nearest_word(std::string_view word, Words known) {
     return std::ranges::min(known, {}, [&](auto other) { return edit_distance(word, other); });
 }

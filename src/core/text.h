@@ -27,6 +27,9 @@ std::string_view trimmed(std::string_view text);
 /// The parts between the separators, as they stand. There is always at least one.
 std::vector<std::string_view> split(std::string_view text, char separator);
 
+/// The parts between the commas that stand outside any `{}` and `()`.
+std::vector<std::string_view> split_outside_brackets(std::string_view text);
+
 /// The known word that the fewest edits lead to; of equals, the first. `known` is not empty.
 std::string_view nearest_word(std::string_view word, Words known);
 

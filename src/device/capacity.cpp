@@ -8,6 +8,7 @@
 
 #include "core/error.h"
 #include "device/buffer.h"
+#include "device/host.h"
 #include "device/kernel.h"
 
 namespace whorl::kernels {
@@ -19,6 +20,12 @@ namespace {
 
 std::string size_text(double bytes) {
     return fmt::format("{:.0f} bytes ({:.4g} GB)", bytes, bytes / 1e9);
+}
+
+void require_bytes(double needed, double available, std::string_view what, std::string_view where) {
+    if (needed <= available) return;
+    throw Error("no_memory", fmt::format("{} needs {}; {} are available on {}", what,
+                                         size_text(needed), size_text(available), where));
 }
 
 /// The bytes of one array: so many that no cache helps and a launch's own cost does not show.
@@ -38,12 +45,7 @@ void require_room(const Device& device, std::initializer_list<double> bytes,
                   std::string_view what) {
     const Properties& properties = device.properties();
     const double needed = std::accumulate(bytes.begin(), bytes.end(), 0.0);
-    const auto available = static_cast<double>(device.available_bytes());
-    if (needed > available) {
-        throw Error("no_memory",
-                    fmt::format("{} needs {}; {} are available on {}", what, size_text(needed),
-                                size_text(available), properties.description));
-    }
+    require_bytes(needed, device.available_bytes(), what, properties.description);
     const auto largest = static_cast<double>(properties.largest_allocation);
     for (const double piece : bytes) {
         if (piece <= largest) continue;
@@ -51,6 +53,12 @@ void require_room(const Device& device, std::initializer_list<double> bytes,
                     fmt::format("{} needs {} in one piece; at most {} are available on {}", what,
                                 size_text(piece), size_text(largest), properties.description));
     }
+}
+
+void require_host_room(double bytes, std::string_view what) {
+    // Asking takes longer than a small job does.
+    constexpr double always_there = 16 << 20;
+    if (bytes > always_there) require_bytes(bytes, host::available_bytes(), what, "this machine");
 }
 
 double measure_bandwidth(Device& device) {

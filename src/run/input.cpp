@@ -51,13 +51,16 @@ std::string read_text(const std::string& name) {
 
 Override parse_override(const std::string& argument) {
     const std::size_t equals = argument.find('=');
-    if (equals == 0 || equals == std::string::npos) {
-        refuse(argument, "not an override; after the one input file comes only KEY=VALUE");
-    }
+    if (equals == 0 || equals == std::string::npos) refuse_as_override(argument);
     return {.key = argument.substr(0, equals), .value = argument.substr(equals + 1)};
 }
 
 }  // namespace
+
+void refuse_as_override(const std::string& argument) {
+    refuse(argument,
+           "not an override; after the input file comes KEY=VALUE, or for a network more files");
+}
 
 Input read_input(const RunOptions& options) {
     Input input{.name = options.input,
@@ -67,7 +70,12 @@ Input read_input(const RunOptions& options) {
                 .precision = options.precision,
                 .initial = options.initial};
     for (const std::string& argument : options.overrides) {
-        input.overrides.push_back(parse_override(argument));
+        if (std::error_code absent;
+            argument.find('=') == std::string::npos && std::filesystem::exists(argument, absent)) {
+            input.further_files.push_back({argument, read_text(argument), input.overrides.size()});
+        } else {
+            input.overrides.push_back(parse_override(argument));
+        }
     }
     return input;
 }

@@ -9,11 +9,15 @@
 #include <vector>
 
 #include "core/text.h"
+#include "device/choice.h"
+#include "device/cpu/team.h"
 #include "hydro/deck.h"
 #include "hydro/simulation.h"
 #include "hydro/tuning.h"
 #include "mhd/simulation.h"
 #include "mhd/tuning.h"
+#include "network/simulation.h"
+#include "run/input.h"
 
 namespace whorl::runner {
 namespace {
@@ -22,6 +26,7 @@ struct Kind {
     std::string_view name;  ///< what `--as` takes
     std::string_view looks;
     bool has_single_precision;
+    bool takes_several_files = false;
     bool (*recognises)(std::string_view text);
     Job (*read)(const Input&, const Warn&);
 };
@@ -31,9 +36,18 @@ struct Kind {
 template <auto Read>
 Job read_with(const Input& input, const Warn& warn) {
     const auto parsed = Read(input, warn);
-    return {core_seconds(parsed),
-            [parsed](device::Device& device) { return make_simulation(parsed, device); },
-            [parsed](device::Device& device) { return tunable(parsed, device); }};
+    return {.core_seconds = core_seconds(parsed),
+            .make_simulation =
+                [parsed](device::Device& device) { return make_simulation(parsed, device); },
+            .tunable = [parsed](device::Device& device) { return tunable(parsed, device); }};
+}
+
+Job read_network(const Input& input, const Warn& warn) {
+    const network::Prepared prepared = network::prepare(input, warn);
+    return {.most_cpu_threads = prepared.most_threads,
+            .make_simulation =
+                [prepared](device::Device& device) { return make_simulation(prepared, device); },
+            .tunable = [](device::Device& /*device*/) { return std::nullopt; }};
 }
 
 constexpr std::array kinds{
@@ -47,6 +61,12 @@ constexpr std::array kinds{
          .has_single_precision = true,
          .recognises = mhd::looks_like_conf,
          .read = read_with<mhd::read_conf>},
+    Kind{.name = "network",
+         .looks = "a BookSim configuration (key = value;)",
+         .has_single_precision = false,
+         .takes_several_files = true,
+         .recognises = network::looks_like_config,
+         .read = read_network},
 };
 
 std::vector<std::string_view> column(std::string_view Kind::*member) {
@@ -64,7 +84,8 @@ const Kind& kind_named(std::string_view name) {
                                  suggestion(name, names), alternatives(names)));
 }
 
-const Kind& kind_of(const Input& input) {
+const Kind& kind_for(const Input& input, const RunOptions& options) {
+    if (!options.kind.empty()) return kind_named(options.kind);
     for (const Kind& kind : kinds) {
         if (kind.recognises(input.text)) return kind;
     }
@@ -75,12 +96,42 @@ const Kind& kind_of(const Input& input) {
 }  // namespace
 
 Job read_job(const Input& input, const RunOptions& options) {
-    const Kind& kind = options.kind.empty() ? kind_of(input) : kind_named(options.kind);
+    const Kind& kind = kind_for(input, options);
     if (options.precision == Precision::float32 && !kind.has_single_precision) {
         throw InputError(
             fmt::format("--precision single: {} runs in double precision only", kind.name));
     }
-    return kind.read(input, options.warn);
+    if (!kind.takes_several_files && !input.further_files.empty())
+        refuse_as_override(input.further_files.front().name);
+    Job job = kind.read(input, options.warn);
+    job.kind = kind.name;
+    return job;
+}
+
+std::string_view kind_name(const Input& input, const RunOptions& options) {
+    return kind_for(input, options).name;
+}
+
+std::unique_ptr<device::Device> open_device(const Job& job, const RunOptions& options) {
+    device::Request request{
+        .name = options.device, .threads = options.threads, .core_seconds = job.core_seconds};
+    if (!job.most_cpu_threads) return device::open(request);
+    if (const std::string backend = request.name.substr(0, request.name.find(':'));
+        backend == "cuda" || backend == "opencl") {
+        options.warn(
+            fmt::format("--device {}: a {} always runs on the CPU", request.name, job.kind));
+        request.name = "cpu";
+    }
+    if (request.threads > *job.most_cpu_threads) {
+        options.warn(
+            fmt::format("--threads {}: this run has work for {}; threads need random_streams = "
+                        "per_node and many routers",
+                        request.threads, *job.most_cpu_threads));
+    }
+    request.threads =
+        std::min(request.threads > 0 ? request.threads : device::cpu::default_threads(),
+                 *job.most_cpu_threads);
+    return device::open(request);
 }
 
 }  // namespace whorl::runner

@@ -14,12 +14,18 @@ namespace whorl::runner {
 
 /// An input that its solver has read and found right, and that now needs a device.
 struct Job {
-    double core_seconds = 0;  ///< about how long one core would take
+    std::string_view kind{};
+    double core_seconds = 0;                ///< about how long one core would take
+    std::optional<int> most_cpu_threads{};  ///< only of a job that has no use for a GPU
     std::function<std::unique_ptr<Simulation>(device::Device&)> make_simulation;
     std::function<std::optional<tune::Tunable>(device::Device&)> tunable;
 };
 
 /// Hands the input to the solver that `options` name, or else to the one that recognises it.
 Job read_job(const Input& input, const RunOptions& options);
+/// Of that solver.
+std::string_view kind_name(const Input& input, const RunOptions& options);
+
+std::unique_ptr<device::Device> open_device(const Job& job, const RunOptions& options);
 
 }  // namespace whorl::runner

@@ -83,7 +83,10 @@ RunResult drive(Simulation& simulation, const Input& input, const RunOptions& op
     if (!options.initial.empty()) simulation.load(options.initial);
 
     saves.make_folders();
-    simulation.start({.folder = options.out, .print = options.print, .warn = options.warn});
+    simulation.start({.folder = options.out,
+                      .print = options.print,
+                      .warn = options.warn,
+                      .inform = options.inform});
 
     RunResult result;
     result.seconds.setup = elapsed.seconds();
@@ -97,7 +100,7 @@ RunResult drive(Simulation& simulation, const Input& input, const RunOptions& op
         if (const Progress end = simulation.progress(); !end.finished) {
             result.status = "stopped";
             result.error = fmt::format("{}: stopped after step {}", input.name, end.step);
-        } else if (result.status != "ok") {
+        } else if (result.status != "ok" && result.status != unstable_status) {
             result.error = fmt::format("{}: the run ended with {}", input.name, result.status);
         }
     } catch (const Error& error) {

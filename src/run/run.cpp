@@ -7,7 +7,6 @@
 #include <new>
 
 #include "core/stopwatch.h"
-#include "device/choice.h"
 #include "run/input.h"
 #include "run/json.h"
 #include "run/kinds.h"
@@ -47,6 +46,7 @@ std::string to_json(const RunResult& result, const Simulation& simulation,
                     const tune::Autotuner* tuner) {
     Json object{{"status", result.status}};
     if (!result.error.empty()) object["error"] = result.error;
+    object["kind"] = result.kind;
     object["device"] = result.device;
     object["seconds"] = {{"setup", result.seconds.setup},
                          {"loop", result.seconds.loop},
@@ -69,13 +69,13 @@ RunResult run(const RunOptions& options) try {
     check_options(options);
     const Input input = runner::read_input(options);
     const runner::Job job = runner::read_job(input, options);
-    const auto device = device::open(
-        {.name = options.device, .threads = options.threads, .core_seconds = job.core_seconds});
+    const auto device = runner::open_device(job, options);
     const auto simulation = job.make_simulation(*device);
     const auto machine = tune::machine_with(*device, options.threads);
     const auto tuner = make_tuner(job.tunable(*device), *machine, *simulation, options);
 
     RunResult result = runner::drive(*simulation, input, options, elapsed, tuner.get());
+    result.kind = job.kind;
     result.device = device->properties().description;
     result.json = to_json(result, *simulation, tuner.get());
     return result;

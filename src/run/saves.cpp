@@ -73,7 +73,9 @@ void check_save(const fs::path& save, const RunOptions& options) {
 }
 
 Field pictured_field(const RunOptions& options, const std::vector<Field>& fields) {
-    if (options.field.empty()) return fields.front();
+    if (options.field.empty()) return fields.empty() ? Field{} : fields.front();
+    if (fields.empty())
+        throw InputError("--field: a network's picture always shows the load of its links");
     if (std::ranges::none_of(options.saves, is_picture)) {
         throw InputError("--field chooses what pictures show; add --save NAME.png");
     }

@@ -1,0 +1,268 @@
+// The state of a running network, in flat arrays.
+//
+// The routers of all subnets have one numbering, and so have their ports. After those, each node
+// has a port in each subnet. Neighbouring routers form a tile, which is small enough for the cache,
+// and a run of tiles and of nodes forms a part, which is one thread's work for a cycle.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "network/engine/credits.h"
+#include "network/engine/mail.h"
+#include "network/engine/packet_store.h"
+#include "network/engine/timetable.h"
+#include "network/model.h"
+#include "network/statistics.h"
+
+namespace whorl::network {
+
+/// Numbers the input virtual channels of one router: the input times `vcs`, plus the channel.
+using LaneIndex = std::uint16_t;
+
+inline constexpr std::uint16_t none = UINT16_MAX;
+inline constexpr std::uint32_t no_slot = UINT32_MAX;
+
+/// An input virtual channel.
+struct Lane {
+    enum class State : std::uint8_t { idle, routing, allocating, active, discarding };
+
+    std::uint32_t front = no_slot;  ///< of its flits, in the tile's slots
+    std::uint32_t back = no_slot;
+    std::uint16_t flits = 0;
+    LaneIndex next_for_vc = none;      ///< in the list for routing or for a virtual channel
+    LaneIndex next_for_switch = none;  ///< in the list for the switch, or of those that hold it
+    std::uint16_t input = 0;
+    std::uint16_t out_port = none;
+    std::uint16_t granted_port = none;  ///< by the switch allocator
+    Choice choice;                      ///< the route, if that has just one choice
+    std::uint8_t choices = 0;
+    std::uint8_t vc = 0;
+    std::uint8_t out_vc = 0;
+    State state = State::idle;
+};
+
+/// Lanes in the order of their joining, chained through `Next`.
+template <LaneIndex Lane::*Next>
+struct LaneList {
+    LaneIndex first = none;
+    LaneIndex last = none;
+
+    void push(Lane* lanes, LaneIndex index) {
+        *(first == none ? &first : &(lanes[last].*Next)) = index;
+        lanes[index].*Next = none;
+        last = index;
+    }
+
+    LaneIndex take() { return std::exchange(first, none); }
+
+    /// Of a list that has been taken. `visit` may push its lane anywhere.
+    template <class Visit>
+    static void for_each(Lane* lanes, LaneIndex first, const Visit& visit) {
+        for (LaneIndex index = first; index != none;) {
+            const LaneIndex next = lanes[index].*Next;
+            visit(index, lanes[index]);
+            index = next;
+        }
+    }
+};
+
+using VcList = LaneList<&Lane::next_for_vc>;
+using SwitchList = LaneList<&Lane::next_for_switch>;
+
+/// A stage that takes more than a cycle is not pipelined: newcomers wait until its batch is done.
+template <class List>
+struct Stage {
+    List waiting;
+    LaneIndex batch = none;
+    std::uint16_t due = 0;  ///< the low bits of the cycle
+};
+
+struct Router {
+    Stage<VcList> routing;
+    Stage<VcList> vc_allocation;
+    Stage<SwitchList> switch_allocation;
+    SwitchList holding;
+    int first_port = 0;
+    int ports = 0;
+    int number = 0;  ///< in the wiring
+    // Offsets of the allocators' memories.
+    std::size_t vc_memory = 0;
+    std::size_t switch_memory = 0;
+    std::size_t speculative_memory = 0;
+
+    [[nodiscard]] bool has_work() const {
+        return (routing.waiting.first & routing.batch & vc_allocation.waiting.first &
+                vc_allocation.batch & switch_allocation.waiting.first & switch_allocation.batch &
+                holding.first) != none;
+    }
+};
+
+/// A port's output.
+struct Outlet {
+    int target = -1;  ///< a port
+    int tile = 0;
+    int delay = 0;            ///< from leaving to being stored
+    std::uint32_t flits = 0;  ///< so far; it may wrap
+};
+
+/// A port's input.
+struct Inlet {
+    int origin = -1;  ///< a port
+    int tile = 0;
+    int delay = 0;    ///< of a credit, from leaving to being usable
+    int router = -1;  ///< its own; none for a node
+};
+
+struct Slot {
+    Flit flit;
+    std::uint32_t next = no_slot;
+    std::int32_t priority = 0;
+};
+
+/// The buffers of a tile's routers draw on one pool, in which the latest slots are used again.
+struct alignas(64) Tile {
+    std::vector<Slot> slots;
+    std::uint32_t free_slot = no_slot;
+    std::uint64_t busy_routers = 0;
+    int first_router = 0;
+    int first_port = 0;
+};
+
+/// A thread's share of the network, and all that it writes besides that share's own state.
+struct alignas(128) Part {
+    Part(int horizon, int tiles, int classes)
+        : flits(horizon, tiles), credits(horizon, tiles), in_flight(classes), latencies(classes) {}
+
+    /// Once every part has read it.
+    void discard_mail(Cycle cycle) {
+        flits.discard(cycle);
+        credits.discard(cycle);
+    }
+
+    int first_tile = 0;
+    int end_tile = 0;
+    int first_node = 0;
+    int end_node = 0;
+    int node_tile = 0;  ///< the address of the mail for its nodes
+
+    Mail<FlitArrival> flits;
+    Mail<CreditArrival> credits;
+    std::vector<PacketSlot> stock;
+    Accounts accounts;
+    std::vector<InFlight> in_flight;  ///< only the sum over the parts means something
+    std::vector<Latencies> latencies;
+    std::vector<Packet> outcomes;  ///< that have ended in this cycle, if they are kept
+};
+
+/// How many threads can have work.
+int most_parts(const Model& model);
+
+struct Fabric {
+    /// Throws Error `no_memory` before it takes any.
+    Fabric(const Model& the_model, int threads);
+    Fabric(const Fabric&) = delete;
+    Fabric& operator=(const Fabric&) = delete;
+
+    [[nodiscard]] int nodes() const { return model.wiring().nodes(); }
+    [[nodiscard]] int port_of_node(int subnet, int node) const {
+        return router_ports + subnet * nodes() + node;
+    }
+    [[nodiscard]] bool is_node_port(int port) const { return port >= router_ports; }
+    /// A router's port as the wiring numbers it.
+    [[nodiscard]] int wired(int port) const { return port % model.wiring().ports(); }
+    [[nodiscard]] int subnet_of(int port) const {
+        return is_node_port(port) ? (port - router_ports) / nodes() : port / model.wiring().ports();
+    }
+    /// Of a node's port: router -1, and the node as the port.
+    [[nodiscard]] Socket socket_of(int port) const {
+        return is_node_port(port) ? Socket{-1, (port - router_ports) % nodes()}
+                                  : model.wiring().socket(wired(port));
+    }
+
+    [[nodiscard]] std::size_t lane_index(int port, int vc) const {
+        return static_cast<std::size_t>(port) * settings.vcs + vc;
+    }
+    [[nodiscard]] const Tile& tile_of(int router) const { return tiles[router >> tile_shift]; }
+    [[nodiscard]] const Flit& front_of(int router, const Lane& lane) const {
+        return tile_of(router).slots[lane.front].flit;
+    }
+    [[nodiscard]] std::span<const Choice> choices_of(int router, const Lane& lane) const {
+        return {lane.choices == 1 ? &lane.choice : packets.choices(front_of(router, lane).packet),
+                lane.choices};
+    }
+
+    [[nodiscard]] Matrix vc_matrix(int ports) const {
+        return {ports * settings.vcs, ports * settings.vcs};
+    }
+    [[nodiscard]] Matrix switch_matrix(int ports) const {
+        return {ports * settings.input_speedup, ports * settings.output_speedup};
+    }
+
+    Random stream_of_node(int node) {
+        return model.has_stream_per_node ? Random(own_streams[node]) : Random(shared_streams);
+    }
+    Random stream_of_router(int router) { return stream_of_node(nodes() + router); }
+
+    /// Null unless pairs are counted.
+    PairCounts* pair_of(const Packet& packet) {
+        if (pair_counts.empty()) return nullptr;
+        const std::size_t pair =
+            static_cast<std::size_t>(packet.source) * nodes() + packet.destination;
+        return &pair_counts[pair * model.classes + packet.traffic_class];
+    }
+
+    /// Finds the route of a head at the router of input `port`, and returns its number of choices.
+    int route(Flit& head, int port, Random random, Choice* choices, Part& part);
+    /// Closes the accounts of a packet and frees its slot.
+    void end(PacketSlot slot, Fate fate, Part& part);
+
+    /// Calls `take` with all that the parts have sent to a tile for this cycle.
+    template <class Arrival, class Take>
+    void collect(Mail<Arrival> Part::*mail, Part& receiver, int tile, const Take& take) {
+        for (const Part& sender : parts) {
+            for (const Arrival& arrival : (sender.*mail).due(now, tile)) take(arrival);
+        }
+        (receiver.*mail).discard(now, tile);
+    }
+
+    const Model& model;
+    const RouterSettings& settings;
+    Cycle now = 0;
+    StepClock clock;
+    int router_ports;
+    int tile_shift;
+
+    std::vector<Router> routers;
+    std::vector<Outlet> outlets;
+    std::vector<Inlet> inlets;
+    std::vector<Lane> lanes;
+    std::vector<Tile> tiles;
+    std::vector<Part> parts;
+    Credits credits;
+    PacketStore packets;
+    std::optional<Timetable> timetable;
+    std::optional<Health> health;  ///< if anything is amiss, or the routing asks for it
+
+    std::vector<std::uint16_t> allocator_memory;
+    std::vector<std::uint8_t> first_vcs;  ///< of each row of a switch: whose turn it is
+    std::vector<std::uint8_t> held_rows;  ///< likewise: whether a packet holds it
+    std::vector<std::uint8_t> held_columns;
+    std::vector<std::uint8_t> piggyback_turns;  ///< of each output and class
+    std::vector<PacketSlot> lane_owners;        ///< kept only if a fault will have to find them
+
+    SharedStreams shared_streams;
+    std::vector<std::uint64_t> own_streams;  ///< of the nodes, then of the routers
+
+    bool counts_rates = true;
+    bool measures_unmarked = true;
+    bool keeps_outcomes = false;
+    std::vector<NodeCounts> node_counts;  ///< by node, then class
+    std::vector<PairCounts>
+        pair_counts;  ///< by source, destination and class; empty unless asked for
+};
+
+}  // namespace whorl::network

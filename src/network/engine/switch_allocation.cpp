@@ -1,0 +1,171 @@
+// How a flit gets across the switch. With a speedup, an input has several rows, among which its
+// channels are dealt out, and an output several columns, among which the inputs are.
+#include <algorithm>
+
+#include "network/allocators/arbiters.h"
+#include "network/engine/routers.h"
+
+namespace whorl::network {
+namespace {
+
+/// In `granted_port`: a head that may bid, but whose grant will not count.
+constexpr std::uint16_t stalled = none - 1;
+
+int dealt_place(int port, int speedup, int client) {
+    return speedup == 1 ? port : port * speedup + client % speedup;
+}
+
+std::size_t first_place(const Router& router, int speedup) {
+    return static_cast<std::size_t>(router.first_port) * speedup;
+}
+
+}  // namespace
+
+int Routers::row_of(const Lane& lane) const {
+    return dealt_place(lane.input, settings_.input_speedup, lane.vc);
+}
+
+int Routers::column_of(const Lane& lane, int port) const {
+    return dealt_place(port, settings_.output_speedup, lane.input);
+}
+
+bool Routers::has_output_room(int port) const {
+    return settings_.output_buffer < 0 || !fabric_.timetable ||
+           fabric_.timetable->output_queue(router_->first_port + port, now_) <
+               settings_.output_buffer;
+}
+
+bool Routers::has_credit(const Lane& lane) const {
+    return !credits_.is_full(router_->first_port + lane.out_port, lane.out_vc);
+}
+
+bool Routers::is_held(const Lane& lane, int port) const {
+    return (fabric_.held_rows[first_place(*router_, settings_.input_speedup) + row_of(lane)] |
+            fabric_.held_columns[first_place(*router_, settings_.output_speedup) +
+                                 column_of(lane, port)]) != 0;
+}
+
+void Routers::set_held(const Lane& lane, bool held) {
+    fabric_.held_rows[first_place(*router_, settings_.input_speedup) + row_of(lane)] = held ? 1 : 0;
+    fabric_.held_columns[first_place(*router_, settings_.output_speedup) +
+                         column_of(lane, lane.out_port)] = held ? 1 : 0;
+}
+
+/// Of the lanes that want one cell, the one of highest priority bids, and of equals the next in
+/// turn.
+void Routers::bid_for_switch(LaneIndex index, const Lane& lane, int port, std::int32_t priority,
+                             BidList& bids) {
+    if (settings_.holds_switch && is_held(lane, port)) return;
+    const int row = row_of(lane);
+    Bid* rival =
+        bids.add_if_first({.preference = priority,
+                           .priority = priority,
+                           .row = static_cast<std::uint16_t>(row),
+                           .first_column = static_cast<std::uint16_t>(column_of(lane, port)),
+                           .lane = index,
+                           .port = static_cast<std::uint16_t>(port)});
+    if (!rival) return;
+    const int turn = fabric_.first_vcs[first_place(*router_, settings_.input_speedup) + row];
+    const auto claim = [&](std::int32_t of, int vc) {
+        return claim_of(of, turns_until(vc, turn, settings_.vcs), 0);
+    };
+    if (claim(priority, lane.vc) >= claim(rival->priority, lanes_[rival->lane].vc)) return;
+    rival->lane = index;
+    rival->priority = rival->preference = priority;
+}
+
+/// A head bids before it has a virtual channel, below all flits that have one.
+void Routers::speculate(LaneIndex index, Lane& lane) {
+    bool has_bid = false;
+    for (const Choice& choice : choices_of(lane)) {
+        if (has_bid && choice.terms == Choice::Terms::last_resort) return;
+        // In BookSim only the test for a free channel can find a credit.
+        bool is_worth_it = !settings_.speculation_needs_credit;
+        if (settings_.speculation_needs_vc || choice.terms == Choice::Terms::if_it_fits) {
+            std::uint64_t vcs = 0;
+            for (int word = choice.first_vc / 64; word <= choice.last_vc / 64; ++word) {
+                vcs |= open_vcs(lane, choice, word, settings_.speculation_needs_credit);
+            }
+            is_worth_it = vcs != 0 && has_output_room(choice.port);
+        }
+        if (!is_worth_it) {
+            // There, one hopeless choice also voids a grant for the other.
+            if (!fabric_.model.routing.keeps_all_choices) lane.granted_port = stalled;
+        } else if (speculative_allocator_) {
+            bid_for_switch(index, lane, choice.port, priority_of(lane), speculative_bids_);
+        } else {
+            bid_for_switch(index, lane, choice.port, priority_of(lane) + INT32_MIN, bids_);
+        }
+        has_bid |= is_worth_it;
+    }
+}
+
+void Routers::grant(const Bid& bid) {
+    Lane& lane = lanes_[bid.lane];
+    if (lane.granted_port == stalled) return;
+    lane.granted_port = bid.port;
+    const int next = lane.vc + settings_.input_speedup;
+    fabric_.first_vcs[first_place(*router_, settings_.input_speedup) + bid.row] =
+        settings_.input_speedup == 1 ? next_after(lane.vc, settings_.vcs) : next % settings_.vcs;
+}
+
+void Routers::grant_speculative_bids() {
+    hold_auction(*speculative_allocator_, fabric_.switch_matrix(router_->ports),
+                 router_->speculative_memory, speculative_bids_);
+    for (const Bid& bid : speculative_bids_.all()) {
+        const auto prevails = [&](const Bid& plain) {
+            const bool has_won = plain.won != Bid::lost;
+            return (has_won && plain.row == bid.row) ||
+                   ((has_won || settings_.speculation_yields_to_bids) &&
+                    plain.first_column == bid.first_column);
+        };
+        if (bid.won != Bid::lost && std::ranges::none_of(bids_.all(), prevails)) grant(bid);
+    }
+    speculative_bids_.clear();
+}
+
+void Routers::decide_switch(LaneIndex first) {
+    bids_.clear();
+    SwitchList::for_each(lanes_, first, [&](LaneIndex index, Lane& lane) {
+        lane.granted_port = none;
+        if (lane.state != Lane::State::active) return speculate(index, lane);
+        if (has_credit(lane) && has_output_room(lane.out_port))
+            bid_for_switch(index, lane, lane.out_port, priority_of(lane), bids_);
+    });
+    hold_auction(*switch_allocator_, fabric_.switch_matrix(router_->ports), router_->switch_memory,
+                 bids_);
+    for (const Bid& bid : bids_.all()) {
+        if (bid.won != Bid::lost) grant(bid);
+    }
+    if (speculative_allocator_) grant_speculative_bids();
+}
+
+/// Withdraws a grant that was speculative or is old, unless the flit can use it in this step.
+void Routers::check_grant(Lane& lane, bool vcs_are_decided) const {
+    if (lane.granted_port == stalled) lane.granted_port = none;
+    if (lane.granted_port == none) return;
+    const bool is_usable = lane.state == Lane::State::allocating && !vc_allocator_
+                               ? piggyback_vc(lane, 0) >= 0
+                               : (lane.state == Lane::State::active || vcs_are_decided) &&
+                                     lane.out_port == lane.granted_port && has_credit(lane);
+    if (!is_usable) lane.granted_port = none;
+}
+
+void Routers::commit_switch(LaneIndex index, Lane& lane) {
+    SwitchList& waiting = router_->switch_allocation.waiting;
+    if (lane.granted_port == none || (lane.state != Lane::State::active && !piggyback(lane)) ||
+        credits_.would_overflow(router_->first_port + lane.out_port, lane.out_vc)) {
+        return waiting.push(lanes_, index);
+    }
+    if (!forward(index, lane)) return;
+    if (!settings_.holds_switch) return waiting.push(lanes_, index);
+    set_held(lane, true);
+    router_->holding.push(lanes_, index);
+}
+
+void Routers::commit_held(LaneIndex index, Lane& lane) {
+    set_held(lane, false);
+    commit_switch(index, lane);
+}
+
+}  // namespace whorl::network

@@ -1,0 +1,65 @@
+#include "network/logs.h"
+
+#include <fmt/format.h>
+
+#include <system_error>
+
+namespace whorl::network {
+
+Logs::Logs(const Study& study, const Outlets& outlets)
+    : study_(study), outlets_(outlets), statistics_(study.output.listing) {
+    const OutputSettings& output = study.output;
+    std::vector<std::filesystem::path> taken = study.files_read;
+    for (const auto& name :
+         {output.statistics == "-" ? "" : output.statistics, output.sent_packets, output.packets}) {
+        if (name.empty()) continue;
+        const std::filesystem::path path = outlets.folder / name;
+        for (const auto& other : taken) {
+            if (std::error_code absent;
+                path == other || std::filesystem::equivalent(path, other, absent)) {
+                throw InputError(fmt::format("{}: the output {} would overwrite {}", study.name,
+                                             name.string(), other.string()));
+            }
+        }
+        taken.push_back(path);
+    }
+    for (const auto& path : std::span(taken).subspan(study.files_read.size()))
+        make_folder(path.parent_path());
+    if (!output.sent_packets.empty()) sent_packets_.emplace(outlets.folder / output.sent_packets);
+    if (output.packets.empty()) return;
+    packets_.emplace(outlets.folder / output.packets);
+    packets_->write(
+        fmt::format("packet,source,destination,created,injected,ended,flits,hops,class,fate{}\n",
+                    study.schedule.mode == Mode::trace ? ",message" : ""));
+}
+
+void Logs::add_statistics(const std::string& text) {
+    if (study_.output.statistics == "-") return outlets_.print(text);
+    write_whole(outlets_.folder / study_.output.statistics, statistics_ += text);
+}
+
+void Logs::add_sent_packets(std::span<const std::int64_t> counts) {
+    if (sent_packets_) sent_packets_->write(fmt::format("{}\n", fmt::join(counts, ",")));
+}
+
+void Logs::add_packets(std::span<const Packet> outcomes, Cycle cycle) {
+    if (!packets_) return;
+    for (const Packet& packet : outcomes) {
+        const auto if_known = [](bool is_known, std::int64_t value) {
+            return is_known ? std::to_string(value) : "";
+        };
+        packets_->write(fmt::format(
+            "{},{},{},{},{},{},{},{},{},{}{}\n", packet.id, packet.source, packet.destination,
+            packet.created, if_known(packet.injected >= 0, packet.injected), cycle, packet.size,
+            if_known(packet.fate == Fate::delivered, packet.hops), packet.traffic_class,
+            fate_names[static_cast<std::size_t>(packet.fate)],
+            study_.schedule.mode == Mode::trace ? fmt::format(",{}", packet.payload) : ""));
+    }
+}
+
+void Logs::close() {
+    if (sent_packets_) sent_packets_->close();
+    if (packets_) packets_->close();
+}
+
+}  // namespace whorl::network

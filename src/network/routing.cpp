@@ -1,0 +1,36 @@
+#include "network/routing.h"
+
+#include <algorithm>
+
+#include "network/engine/credits.h"
+#include "network/faults.h"
+
+namespace whorl::network {
+
+int Hop::congestion(int port) const { return credits ? credits->used(first_port + port) : 0; }
+
+bool Hop::is_faulty(int port) const {
+    return health && health->is_faulty(health->wiring().port({router, port}));
+}
+
+int keep_live(const Health& health, int router, std::span<Choice> choices) {
+    const auto dead = std::ranges::remove_if(choices, [&](const Choice& choice) {
+        return health.is_dead(health.wiring().port({router, choice.port}));
+    });
+    return static_cast<int>(choices.size() - dead.size());
+}
+
+void find_route(const Routing& routing, Hop& hop) {
+    routing.route(hop);
+    if (hop.health)
+        hop.offered = keep_live(*hop.health, hop.router, std::span(hop.choices, hop.offered));
+    if (hop.offered < 2 || routing.keeps_all_choices) return;
+    const auto dropped =
+        std::ranges::unique(std::span(hop.choices, hop.offered), {}, &Choice::priority);
+    hop.met_defect |= !dropped.empty();
+    hop.offered -= static_cast<int>(dropped.size());
+}
+
+int most_hops(const Wiring& wiring) { return std::min(4 * wiring.routers() + 64, UINT16_MAX - 1); }
+
+}  // namespace whorl::network
