@@ -13,3 +13,5 @@ whorl_room(network
     traffic/classes.cpp traffic/mailboxes.cpp traffic/patterns.cpp traffic/playback.cpp
     traffic/synthetic.cpp traffic/trace.cpp)
 target_link_libraries(whorl_network PUBLIC whorl_device whorl_io PRIVATE whorl_components)
+# Position-independent code would otherwise inline none of the engine's small steps.
+target_compile_options(whorl_network PRIVATE -fno-semantic-interposition)

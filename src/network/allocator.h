@@ -1,7 +1,6 @@
 // Allocators match the rows of a request matrix to its columns.
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -9,13 +8,15 @@
 #include <span>
 #include <string_view>
 
+#include "network/bits.h"
 #include "network/random.h"
 
 namespace whorl::network {
 
 class Config;
 
-/// A row's requests for up to 64 neighbouring columns. No two bids share a cell.
+/// A row's requests for up to 64 neighbouring columns. No two bids share a cell, and two that
+/// share a column have the same first column.
 struct Bid {
     static constexpr int lost = -1;
 
@@ -29,17 +30,16 @@ struct Bid {
     // The engine's side.
     std::uint16_t lane = 0;
     std::uint16_t port = 0;
-    std::int32_t previous_in_row = -1;
+    std::uint32_t previous = 0;
 
     [[nodiscard]] bool asks_for(int column) const {
         const auto bit = static_cast<unsigned>(column - first_column);
-        return bit < 64 && (columns >> bit & 1) != 0;
+        return both(bit < 64, (columns >> bit % 64 & 1) != 0);
     }
 
     template <class Visit>
     void for_each_column(const Visit& visit) const {
-        for (std::uint64_t left = columns; left != 0; left &= left - 1)
-            visit(first_column + std::countr_zero(left));
+        for_each_bit(columns, first_column, visit);
     }
 };
 
@@ -51,8 +51,9 @@ struct Matrix {
 /// One call's work.
 struct Auction {
     Matrix matrix;
-    std::span<Bid> bids;    ///< empty if all that wait are blocked
-    std::uint16_t* memory;  ///< the router's own, kept from call to call; all 0 at first
+    std::span<Bid> bids;              ///< empty if all that wait are blocked
+    bool has_single_columns = false;  ///< whether each bid is sure to be for one column
+    std::uint16_t* memory;            ///< the router's own, kept from call to call; all 0 at first
     Random random;
 };
 
@@ -62,6 +63,10 @@ public:
     virtual ~Allocator() = default;
     /// How many words of `Auction::memory` a router needs.
     [[nodiscard]] virtual std::size_t memory_size(Matrix matrix) const = 0;
+    /// Whether many routers can be served as one, with their matrices along the diagonal of a large
+    /// one. That is far quicker. It needs memory in proportion to the rows and columns, and no
+    /// draws.
+    [[nodiscard]] virtual bool can_join_routers() const { return false; }
     /// Sets `won` of at most one bid of each row, and gives no column twice.
     virtual void allocate(const Auction& auction) = 0;
 };
@@ -73,7 +78,7 @@ AllocatorMaker read_allocator(const Config& config, std::string_view key);
 
 /// The steps from `pointer` round to `index`.
 inline int turns_until(int index, int pointer, int size) {
-    return index - pointer + (index < pointer ? size : 0);
+    return index - pointer + choose(index < pointer, size, 0);
 }
 
 inline int next_after(int index, int size) { return index + 1 == size ? 0 : index + 1; }

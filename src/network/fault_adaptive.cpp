@@ -162,6 +162,7 @@ Routing fault_adaptive_routing() {
     return {.route = [atlas](Hop& hop) { atlas->route(hop); },
             .least_vcs = 2,
             .most_choices = Atlas::most_shortest_ways + 1,
+            .is_fixed = true,
             .keeps_all_choices = true,
             .reconfigure = [atlas](const Health& health) { atlas->survey(health); }};
 }

@@ -37,16 +37,19 @@ struct Model {
     /// An anynet may be in pieces with nothing dead.
     [[nodiscard]] bool has_faults() const { return !faults.is_empty() || topology.is_in_pieces; }
 
-    /// Whether a route is found one router ahead, as BookSim does with no routing delay.
+    /// Whether the order in which routers find routes shows in the results.
+    [[nodiscard]] bool routes_from_shared_stream() const {
+        return !routing.is_fixed && !has_stream_per_node;
+    }
+    /// Whether a route is found one router ahead, as BookSim does with no routing delay. Where that
+    /// cannot show, it is found on arrival, in no time.
     [[nodiscard]] bool routes_ahead() const {
-        return router.routing_delay == 0 && !routing.reconfigure;
+        return router.routing_delay == 0 &&
+               (routes_from_shared_stream() || router.queues_by_next_output);
     }
-    /// Whether a router then looks into its neighbours, so that all must take their turns in order.
-    [[nodiscard]] bool routers_see_each_other() const {
-        return routes_ahead() && routing.sensing == Routing::Sensing::anywhere;
-    }
+    /// Routing ahead may read the credits of another thread's router.
     [[nodiscard]] bool can_use_threads() const {
-        return has_stream_per_node && !routers_see_each_other();
+        return has_stream_per_node && (routing.is_fixed || !routes_ahead());
     }
 };
 

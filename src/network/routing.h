@@ -87,13 +87,13 @@ struct Hop {
 };
 
 struct Routing {
-    /// Where `Hop::congestion` is asked.
-    enum class Sensing { nowhere, at_first_router, anywhere };
-
     std::function<void(Hop&)> route;
     int least_vcs = 1;
     int most_choices = 1;
-    Sensing sensing = Sensing::nowhere;
+    /// Whether it neither draws nor asks for `congestion`. Saying so only makes it faster.
+    bool is_fixed = false;
+    /// Whether it asks for `congestion` beyond a packet's first router.
+    bool senses_en_route = false;
     /// The channels on which a packet may enter the network, if not all those of its kind.
     std::function<VcRange(int destination, VcRange, Random)> entry_vcs{};
     bool reads_fault_flags = false;

@@ -31,7 +31,9 @@ constexpr std::array topology_kinds{
 }  // namespace
 
 Topology make_topology(const Config& config) {
-    return config["topology"].row_of(topology_kinds).make(config);
+    Topology topology = config["topology"].row_of(topology_kinds).make(config);
+    if (config["repair_defects"].flag()) topology.hides_latency = nullptr;
+    return topology;
 }
 
 void check_size(const Config& config, double routers, double ports_each, double nodes) {

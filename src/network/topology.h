@@ -26,6 +26,9 @@ struct Topology {
     std::optional<double> capacity{};
     std::vector<int> radices{};  ///< of a mesh or a torus
     bool is_in_pieces = false;
+    /// Whether BookSim's feedback policies take a channel between two routers for one of a single
+    /// cycle, since they read its latency before that is set.
+    bool (*hides_latency)(int from, int to) = nullptr;
 };
 
 /// The one that `topology` names.

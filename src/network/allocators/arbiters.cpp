@@ -78,25 +78,26 @@ int ArbiterTree::rank(const std::uint16_t* memory, int size, int client) const {
     if (groups_.empty() && is_matrix_) return matrix_rank(memory, size, client);
     int rank = 0;
     descend(size, client, [&](std::size_t offset, int width, int branch) {
-        rank = rank * width +
-               (is_matrix_ ? matrix_rank : RoundRobin::rank)(memory + offset, width, branch);
+        rank = rank * width + (is_matrix_ ? matrix_rank(memory + offset, width, branch)
+                                          : turns_until(branch, memory[offset], width));
     });
     return rank;
 }
 
-void ArbiterTree::serve(std::uint16_t* memory, int size, int client) const {
+void ArbiterTree::serve_if(bool has_won, std::uint16_t* memory, int size, int client) const {
+    if (!has_won) return;
     descend(size, client, [&](std::size_t offset, int width, int branch) {
-        (is_matrix_ ? matrix_serve : RoundRobin::serve)(memory + offset, width, branch);
+        is_matrix_ ? matrix_serve(memory + offset, width, branch)
+                   : RoundRobin::serve_if(true, memory + offset, width, branch);
     });
 }
 
 int ArbiterTree::first_of(const std::uint16_t* memory, int size, int first_column,
                           std::uint64_t columns) const {
     Claim best = no_claim;
-    for (; columns != 0; columns &= columns - 1) {
-        const int column = first_column + std::countr_zero(columns);
+    for_each_bit(columns, first_column, [&](int column) {
         best = std::min(best, claim_of(0, rank(memory, size, column), column));
-    }
+    });
     return client_of(best);
 }
 

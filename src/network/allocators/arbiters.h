@@ -26,20 +26,22 @@ inline int client_of(Claim claim) { return static_cast<std::uint16_t>(claim); }
 struct RoundRobin {
     static std::size_t memory_size(int /*size*/) { return 1; }
 
-    static int rank(const std::uint16_t* memory, int size, int client) {
-        return turns_until(client, *memory, size);
+    /// Counting round 2^16 gives the same order as counting round `size`.
+    static int rank(const std::uint16_t* memory, int /*size*/, int client) {
+        return static_cast<std::uint16_t>(client - *memory);
     }
 
-    static void serve(std::uint16_t* memory, int size, int client) {
-        *memory = next_after(client, size);
+    static void serve_if(bool has_won, std::uint16_t* memory, int /*size*/, int client) {
+        *memory = choose<int>(has_won, client + 1, *memory);
     }
 
     /// The column of lowest rank.
     static int first_of(const std::uint16_t* memory, int /*size*/, int first_column,
                         std::uint64_t columns) {
         const auto passed = static_cast<unsigned>(*memory - first_column);
-        const std::uint64_t ahead = passed < 64 ? columns >> passed << passed : 0;
-        return first_column + std::countr_zero(ahead != 0 ? ahead : columns);
+        const auto ahead =
+            choose<std::uint64_t>(passed < 64, columns & UINT64_MAX << passed % 64, 0);
+        return first_column + std::countr_zero(choose(ahead != 0, ahead, columns));
     }
 };
 
@@ -54,7 +56,7 @@ public:
     /// Throws InputError if the groups do not divide the clients.
     [[nodiscard]] std::size_t memory_size(int size) const;
     [[nodiscard]] int rank(const std::uint16_t* memory, int size, int client) const;
-    void serve(std::uint16_t* memory, int size, int client) const;
+    void serve_if(bool has_won, std::uint16_t* memory, int size, int client) const;
     [[nodiscard]] int first_of(const std::uint16_t* memory, int size, int first_column,
                                std::uint64_t columns) const;
 

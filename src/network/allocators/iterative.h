@@ -19,6 +19,7 @@ public:
     Iterative(Matrix largest, Rule rule, int rounds);
 
     [[nodiscard]] std::size_t memory_size(Matrix matrix) const override;
+    [[nodiscard]] bool can_join_routers() const override { return rule_ != Rule::pim; }
     void allocate(const Auction& auction) override;
 
 private:

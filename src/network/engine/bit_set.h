@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "network/bits.h"
+
 namespace whorl::network {
 
 /// Small numbers, to be visited in ascending order.
@@ -31,23 +33,17 @@ public:
     template <class Visit>
     void for_each(const Visit& visit) const {
         for (std::size_t word = 0; word < words_.size(); ++word)
-            visit_bits(word, words_[word], visit);
+            for_each_bit(words_[word], static_cast<int>(64 * word), visit);
     }
 
     /// Leaves the set empty.
     template <class Visit>
     void drain(const Visit& visit) {
         for (std::size_t word = 0; word < words_.size(); ++word)
-            visit_bits(word, std::exchange(words_[word], 0), visit);
+            for_each_bit(std::exchange(words_[word], 0), static_cast<int>(64 * word), visit);
     }
 
 private:
-    template <class Visit>
-    static void visit_bits(std::size_t word, std::uint64_t bits, const Visit& visit) {
-        for (; bits != 0; bits &= bits - 1)
-            visit(static_cast<int>(64 * word) + std::countr_zero(bits));
-    }
-
     std::vector<std::uint64_t> words_;
 };
 

@@ -54,7 +54,11 @@ public:
     void spend(int port, int vc, bool is_tail) {
         ++used_[index(port, vc)];
         if (shared_) shared_->spend(port, vc, used(port, vc));
-        if (is_tail) end_packet(port, vc);
+        if (shared_ || waits_for_tail_credit_) {
+            if (is_tail) end_packet(port, vc);
+        } else {
+            owned_[word_of(port, vc)] &= ~choose<std::uint64_t>(is_tail, bit_of(vc), 0);
+        }
     }
 
     /// Its owner will send no more flits.

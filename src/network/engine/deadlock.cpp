@@ -50,7 +50,8 @@ private:
         if (lane.state != Lane::State::active && lane.state != Lane::State::allocating)
             return false;
         const Inlet& inlet = fabric_.inlets[index / vcs_];
-        const int first_port = fabric_.routers[inlet.router].first_port;
+        const int first_port = fabric_.block_of(inlet.router).first_port;
+        const Tile& tile = fabric_.tile_of(inlet.router);
         if (lane.flits == 0) {
             return fabric_.credits.used(inlet.origin, lane.vc) == 0 &&
                    wait_for_owner(index, inlet.origin, lane.vc);
@@ -61,11 +62,12 @@ private:
                    wait_for_room(index, port, lane.out_vc);
         }
         if (lane.out_port != none) return false;
-        const int size = fabric_.packets[fabric_.front_of(inlet.router, lane).packet].size;
-        for (const Choice& choice : fabric_.choices_of(inlet.router, lane)) {
+        const int size = fabric_.packets[tile.slots[lane.front].flit.packet].size;
+        for (const Choice& choice : fabric_.choices_of(tile, lane)) {
             const int needed_room = choice.terms == Choice::Terms::if_it_fits ? size : 0;
             for (int vc = choice.first_vc; vc <= choice.last_vc; ++vc) {
-                if (!wait_for_vc(index, first_port + choice.port, vc, needed_room)) return false;
+                if (!wait_for_vc(index, first_port + lane.port_of(choice), vc, needed_room))
+                    return false;
             }
         }
         return true;
@@ -89,8 +91,8 @@ private:
         const std::size_t first = fabric_.lane_index(router.first_port, 0);
         for (std::size_t index = first; index < first + router.ports * vcs_; ++index) {
             const Lane& lane = fabric_.lanes[index];
-            if (lane.state != Lane::State::active || router.first_port + lane.out_port != port ||
-                lane.out_vc != vc)
+            if (lane.state != Lane::State::active ||
+                router.first_port + lane.out_port - lane.first_port != port || lane.out_vc != vc)
                 continue;
             waits_.push_back({index, waiter});
             return true;

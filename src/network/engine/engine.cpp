@@ -80,15 +80,11 @@ void Engine::run_cycle(Traffic& traffic) {
             part.stock,
             static_cast<std::size_t>(part.end_node - part.first_node) * fabric_.model.classes);
     }
-    // A node that routes for its first router reads credits which that router's part writes.
-    const bool nodes_go_first =
-        fabric_.model.routes_ahead() && fabric_.model.routing.sensing != Routing::Sensing::nowhere;
     for_each_part([&](int part) {
         if (parts() > 1) fabric_.parts[part].discard_mail(now() - 1);
         terminals_[part].run_cycle(traffic);
-        if (!nodes_go_first) routers_[part].run_cycle();
+        routers_[part].run_cycle();
     });
-    if (nodes_go_first) for_each_part([&](int part) { routers_[part].run_cycle(); });
     ++fabric_.now;
     fabric_.clock.end_cycle();
 

@@ -75,9 +75,9 @@ private:
         if (is_in_dead_router(port)) pass(owner, Verdict::lost);
         if (lane.state != Lane::State::active) return;
         const int next_input =
-            fabric_.outlets[fabric_.routers[router].first_port + lane.out_port].target;
+            fabric_.outlets[fabric_.block_of(router).first_port + lane.out_port].target;
         if (is_dead(next_input)) pass(owner, Verdict::lost);
-        if (lane.flits > 0 && is_escape(fabric_.front_of(router, lane), next_input, lane.out_vc))
+        if (lane.flits > 0 && is_escape(tile.slots[lane.front].flit, next_input, lane.out_vc))
             pass(owner, Verdict::restarted);
     }
 
@@ -90,11 +90,11 @@ private:
 
 void Routers::excise_from(LaneIndex index, Lane& lane,
                           const std::function<bool(PacketSlot)>& is_removed) {
-    const int origin = fabric_.inlets[router_->first_port + lane.input].origin;
+    const int origin = fabric_.inlets[first_port_ + lane.input].origin;
     if (lane.state != Lane::State::idle &&
         is_removed(fabric_.lane_owners[&lane - fabric_.lanes.data()])) {
         if (lane.state == Lane::State::active)
-            credits_.end_packet(router_->first_port + lane.out_port, lane.out_vc);
+            credits_.end_packet(first_port_ + lane.out_port, lane.out_vc);
         lane.state = Lane::State::idle;
     }
     for (int left = lane.flits; left > 0; --left) {
@@ -108,32 +108,33 @@ void Routers::excise_from(LaneIndex index, Lane& lane,
     if (lane.flits == 0) return;
     switch (lane.state) {
         case Lane::State::idle: return begin_packet(index, lane);
-        case Lane::State::active: return router_->switch_allocation.waiting.push(lanes_, index);
+        case Lane::State::active: return join(SWITCH_ALLOCATION, index);
         case Lane::State::allocating: break;
-        default: return router_->routing.waiting.push(lanes_, index);
+        case Lane::State::discarding: return join(ROUTING, index);
     }
     if (fabric_.model.routing.reconfigure) return route(index, lane);
     const std::span choices(
         lane.choices == 1 ? &lane.choice : fabric_.packets.choices(front_of(lane).packet),
         lane.choices);
-    adopt_route(index, lane, choices.first(keep_live(*fabric_.health, router_->number, choices)));
+    adopt_route(index, lane,
+                choices.first(
+                    keep_live(*fabric_.health, fabric_.routers[router_of(lane)].number, choices)));
 }
 
 void Routers::excise(const std::function<bool(PacketSlot)>& is_removed) {
     now_.cycle = fabric_.now;
-    const int end = std::min<int>(part_.end_tile << fabric_.tile_shift,
-                                  static_cast<int>(fabric_.routers.size()));
-    for (int router = part_.first_tile << fabric_.tile_shift; router < end; ++router) {
-        tile_ = &fabric_.tiles[router >> fabric_.tile_shift];
-        visit(router);
+    const int per_tile = 1 << (fabric_.tile_shift - fabric_.block_shift);
+    const int end = std::min(part_.end_tile * per_tile, static_cast<int>(fabric_.blocks.size()));
+    for (int block = part_.first_tile * per_tile; block < end; ++block) {
+        tile_ = &fabric_.tiles[block / per_tile];
+        visit(block);
         // The lists are made anew, from the states of the lanes.
-        SwitchList::for_each(lanes_, router_->holding.take(),
-                             [&](LaneIndex /*index*/, const Lane& lane) { set_held(lane, false); });
-        router_->routing = router_->vc_allocation = {};
-        router_->switch_allocation = {};
-        for (int index = 0; index < router_->ports * settings_.vcs; ++index)
+        for (const LaneIndex index : take(HOLDING, block_->queues[HOLDING].size))
+            set_held(lanes_[index], false);
+        for (Queue& queue : block_->queues) queue = {.lanes = queue.lanes};
+        for (int index = 0; index < block_->ports * settings_.vcs; ++index)
             excise_from(index, lanes_[index], is_removed);
-        tile_->busy_routers |= std::uint64_t{1} << (router - tile_->first_router);
+        tile_->busy_blocks |= std::uint64_t{1} << block % per_tile;
     }
 }
 

@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "device/capacity.h"
+#include "network/limits.h"
 
 namespace whorl::network {
 namespace {
@@ -14,10 +15,28 @@ namespace {
 constexpr int ports_per_tile = 512;
 
 int tile_shift_for(const Model& model) {
-    if (model.routers_see_each_other()) return 0;
+    // A tile takes all its arrivals before its first router steps, which these would notice.
+    const RouterSettings& settings = model.router;
+    if (model.routes_ahead() && model.routing.senses_en_route) return 0;
+    if (settings.queues_by_next_output && !model.routing.is_fixed) return 0;
+    const int widest = std::max({settings.vcs, settings.input_speedup, settings.output_speedup});
+    const int ports = std::min(ports_per_tile, most_vcs_of_router / widest);
     return static_cast<int>(std::bit_width<unsigned>(
-               std::clamp(ports_per_tile / model.wiring().most_ports(), 1, 64))) -
+               std::clamp(ports / model.wiring().most_ports(), 1, most_routers_of_tile))) -
            1;
+}
+
+bool can_join_routers(const Model& model) {
+    const RouterSettings& settings = model.router;
+    const auto can_join = [](const AllocatorMaker& maker) {
+        return !maker || maker({})->can_join_routers();
+    };
+    const bool has_batches =
+        std::max({settings.routing_delay, settings.vc_delay, settings.switch_delay}) > 1;
+    // A router takes all its steps of a cycle, with their draws, before the next one does.
+    const bool mixes_draws = settings.internal_speedup > 1 && model.routes_from_shared_stream();
+    return can_join(settings.vc_allocator) && can_join(settings.switch_allocator) &&
+           !settings.speculative_allocator && !has_batches && !mixes_draws;
 }
 
 int horizon_of(const Model& model) {
@@ -38,8 +57,13 @@ std::vector<int> round_trips_of(const Model& model) {
     const int turn = 1 + settings.decision_delay();
     std::vector<int> cycles;
     for (int port = 0; port < model.subnets * wiring.ports(); ++port) {
-        cycles.push_back(turn + 2 * wiring.target(port % wiring.ports()).latency +
-                         settings.crossbar_delay + settings.credit_delay);
+        const int wired = port % wiring.ports();
+        const End& end = wiring.target(wired);
+        const auto hides = model.topology.hides_latency;
+        const bool is_hidden =
+            hides && end.is_router() && hides(wiring.router_of(wired), wiring.router_of(end.index));
+        cycles.push_back(turn + 2 * (is_hidden ? 1 : end.latency) + settings.crossbar_delay +
+                         settings.credit_delay);
     }
     for (int port = 0; port < model.subnets * wiring.nodes(); ++port) {
         cycles.push_back(turn + 2 * wiring.origin(wiring.entry(port % wiring.nodes())).latency);
@@ -55,7 +79,8 @@ void require_memory(const Model& model, double bytes) {
 /// Checks the room for all that is counted in ports, and returns those of the routers.
 int checked_router_ports(const Model& model) {
     const Wiring& wiring = model.wiring();
-    const double of_port = sizeof(Outlet) + sizeof(Inlet) + model.router.vcs * sizeof(Lane) +
+    const double of_port = sizeof(Outlet) + sizeof(Inlet) +
+                           model.router.vcs * (sizeof(Lane) + STAGES * sizeof(LaneIndex)) +
                            Credits::bytes_per_port(model.router);
     const double of_source = sizeof(Packet) + 2 * sizeof(NodeCounts);
     require_memory(model, of_port * model.subnets * (wiring.ports() + wiring.nodes()) +
@@ -65,49 +90,56 @@ int checked_router_ports(const Model& model) {
 
 void add_routers(Fabric& fabric) {
     const Wiring& wiring = fabric.model.wiring();
-    const RouterSettings& settings = fabric.settings;
-    std::size_t words = 0;
-    const auto reserve = [&](const AllocatorMaker& maker, std::size_t Router::*memory,
-                             Matrix (Fabric::*matrix_of)(int) const) {
-        if (!maker) return;
-        const auto allocator = maker({});
-        for (Router& router : fabric.routers) {
-            router.*memory = words;
-            words += allocator->memory_size((fabric.*matrix_of)(router.ports));
-        }
-    };
-    for (int subnet = 0; subnet < fabric.model.subnets; ++subnet) {
-        for (int number = 0; number < wiring.routers(); ++number) {
-            Router& router = fabric.routers.emplace_back();
-            router.first_port = subnet * wiring.ports() + wiring.port({number, 0});
-            router.ports = wiring.ports_of(number);
-            router.number = number;
-        }
-    }
-    reserve(settings.vc_allocator, &Router::vc_memory, &Fabric::vc_matrix);
-    reserve(settings.switch_allocator, &Router::switch_memory, &Fabric::switch_matrix);
-    reserve(settings.speculative_allocator, &Router::speculative_memory, &Fabric::switch_matrix);
-    require_memory(fabric.model, 1.0 * words * sizeof(std::uint16_t));
-    fabric.allocator_memory.resize(words);
-
     fabric.lanes.reserve(fabric.lane_index(fabric.router_ports, 0));
-    for (const Router& router : fabric.routers) {
-        for (int input = 0; input < router.ports; ++input) {
-            for (int vc = 0; vc < settings.vcs; ++vc) {
-                Lane& lane = fabric.lanes.emplace_back();
-                lane.input = input;
-                lane.vc = vc;
-            }
+    for (int router = 0; router < fabric.model.subnets * wiring.routers(); ++router) {
+        const int number = router % wiring.routers();
+        const int first_port =
+            router / wiring.routers() * wiring.ports() + wiring.port({number, 0});
+        const int ports = wiring.ports_of(number);
+        fabric.routers.push_back({first_port, ports, number});
+        if (router % (1 << fabric.tile_shift) == 0)
+            fabric.tiles.emplace_back().first_block = static_cast<int>(fabric.blocks.size());
+        if (router % (1 << fabric.block_shift) == 0)
+            fabric.blocks.push_back(
+                {.queues = {}, .first_router = router, .first_port = first_port});
+        Block& block = fabric.blocks.back();
+        Lane lane;
+        lane.router = router - block.first_router;
+        lane.first_port = block.ports;
+        block.ports += ports;
+        for (lane.input = lane.first_port; lane.input < block.ports; ++lane.input) {
+            for (lane.vc = 0; lane.vc < fabric.settings.vcs; ++lane.vc)
+                fabric.lanes.push_back(lane);
         }
     }
 }
 
-void divide_into_parts(Fabric& fabric, int parts) {
-    for (int first = 0; first < std::ssize(fabric.routers); first += 1 << fabric.tile_shift) {
-        Tile& tile = fabric.tiles.emplace_back();
-        tile.first_router = first;
-        tile.first_port = fabric.routers[first].first_port;
+void furnish_blocks(Fabric& fabric) {
+    fabric.queued_lanes.resize(STAGES * (fabric.lanes.size() + fabric.blocks.size()));
+    LaneIndex* room = fabric.queued_lanes.data();
+    for (Block& block : fabric.blocks) {
+        for (Queue& queue : block.queues)
+            queue.lanes = std::exchange(room, room + fabric.lane_index(block.ports, 1));
     }
+    std::size_t words = 0;
+    const auto reserve = [&](const AllocatorMaker& maker, std::size_t Block::*memory,
+                             Matrix (Fabric::*matrix_of)(int) const) {
+        if (!maker) return;
+        const auto allocator = maker({});
+        for (Block& block : fabric.blocks) {
+            block.*memory = words;
+            words += allocator->memory_size((fabric.*matrix_of)(block.ports));
+        }
+    };
+    reserve(fabric.settings.vc_allocator, &Block::vc_memory, &Fabric::vc_matrix);
+    reserve(fabric.settings.switch_allocator, &Block::switch_memory, &Fabric::switch_matrix);
+    reserve(fabric.settings.speculative_allocator, &Block::speculative_memory,
+            &Fabric::switch_matrix);
+    require_memory(fabric.model, 1.0 * words * sizeof(std::uint16_t));
+    fabric.allocator_memory.resize(words);
+}
+
+void divide_into_parts(Fabric& fabric, int parts) {
     const auto tiles = static_cast<int>(fabric.tiles.size());
     const int horizon = horizon_of(fabric.model);
     require_memory(fabric.model, 2 * Mail<FlitArrival>::bytes(horizon, tiles + parts) * parts);
@@ -161,6 +193,13 @@ void lay_channels(Fabric& fabric) {
 
 }  // namespace
 
+[[gnu::noinline]] void Tile::add_slots() {
+    const std::size_t known = slots.size();
+    slots.resize(known + known / 4 + 8);
+    free_slots.reserve(slots.size());
+    for (std::size_t slot = slots.size(); slot-- > known;) free_slots.push_back(slot);
+}
+
 int most_parts(const Model& model) {
     const int tiles = model.subnets * model.wiring().routers() >> tile_shift_for(model);
     return model.can_use_threads() ? std::max(tiles, 1) : 1;
@@ -172,10 +211,12 @@ Fabric::Fabric(const Model& the_model, int threads)
       clock(settings),
       router_ports(checked_router_ports(model)),
       tile_shift(tile_shift_for(model)),
+      block_shift(can_join_routers(model) ? tile_shift : 0),
       credits(settings, round_trips_of(model), now),
       packets(model.routing.most_choices),
       node_counts(static_cast<std::size_t>(nodes()) * model.classes) {
     add_routers(*this);
+    furnish_blocks(*this);
     divide_into_parts(*this, std::min(threads, most_parts(model)));
     lay_channels(*this);
 

@@ -5,6 +5,7 @@
 // and a run of tiles and of nodes forms a part, which is one thread's work for a cycle.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -20,84 +21,66 @@
 
 namespace whorl::network {
 
-/// Numbers the input virtual channels of one router: the input times `vcs`, plus the channel.
+/// Numbers the input virtual channels of one block: the input times `vcs`, plus the channel.
 using LaneIndex = std::uint16_t;
 
 inline constexpr std::uint16_t none = UINT16_MAX;
-inline constexpr std::uint32_t no_slot = UINT32_MAX;
+inline constexpr int most_routers_of_tile = 64;
 
-/// An input virtual channel.
-struct Lane {
-    enum class State : std::uint8_t { idle, routing, allocating, active, discarding };
+/// An input virtual channel. Its ports and its router count from the first of its block.
+struct alignas(32) Lane {
+    /// A head is routed while its lane is idle.
+    enum class State : std::uint8_t { idle, allocating, active, discarding };
 
-    std::uint32_t front = no_slot;  ///< of its flits, in the tile's slots
-    std::uint32_t back = no_slot;
+    std::uint32_t front = 0;  ///< of its flits, in the tile's slots
+    std::uint32_t back = 0;
     std::uint16_t flits = 0;
-    LaneIndex next_for_vc = none;      ///< in the list for routing or for a virtual channel
-    LaneIndex next_for_switch = none;  ///< in the list for the switch, or of those that hold it
+    std::uint16_t router = 0;
+    std::uint16_t first_port = 0;  ///< of the router
     std::uint16_t input = 0;
     std::uint16_t out_port = none;
     std::uint16_t granted_port = none;  ///< by the switch allocator
-    Choice choice;                      ///< the route, if that has just one choice
+    std::uint16_t vc = 0;
+    std::uint16_t out_vc = 0;
+    Choice choice;  ///< the route, if that has just one choice
     std::uint8_t choices = 0;
-    std::uint8_t vc = 0;
-    std::uint8_t out_vc = 0;
     State state = State::idle;
+
+    [[nodiscard]] int port_of(const Choice& one) const { return first_port + one.port; }
 };
 
-/// Lanes in the order of their joining, chained through `Next`.
-template <LaneIndex Lane::*Next>
-struct LaneList {
-    LaneIndex first = none;
-    LaneIndex last = none;
+enum Stage : std::uint8_t { ROUTING, VC_ALLOCATION, SWITCH_ALLOCATION, HOLDING, STAGES };
 
-    void push(Lane* lanes, LaneIndex index) {
-        *(first == none ? &first : &(lanes[last].*Next)) = index;
-        lanes[index].*Next = none;
-        last = index;
-    }
-
-    LaneIndex take() { return std::exchange(first, none); }
-
-    /// Of a list that has been taken. `visit` may push its lane anywhere.
-    template <class Visit>
-    static void for_each(Lane* lanes, LaneIndex first, const Visit& visit) {
-        for (LaneIndex index = first; index != none;) {
-            const LaneIndex next = lanes[index].*Next;
-            visit(index, lanes[index]);
-            index = next;
-        }
-    }
-};
-
-using VcList = LaneList<&Lane::next_for_vc>;
-using SwitchList = LaneList<&Lane::next_for_switch>;
-
-/// A stage that takes more than a cycle is not pipelined: newcomers wait until its batch is done.
-template <class List>
-struct Stage {
-    List waiting;
-    LaneIndex batch = none;
+/// The lanes that wait for a stage, in the order of their joining. A stage that takes more than a
+/// cycle is not pipelined: newcomers wait until the batch that has been decided is due.
+struct Queue {
+    LaneIndex* lanes = nullptr;  ///< with room for all of the block, and one more
+    std::uint16_t size = 0;
+    std::uint16_t decided = 0;
     std::uint16_t due = 0;  ///< the low bits of the cycle
 };
 
 struct Router {
-    Stage<VcList> routing;
-    Stage<VcList> vc_allocation;
-    Stage<SwitchList> switch_allocation;
-    SwitchList holding;
     int first_port = 0;
     int ports = 0;
     int number = 0;  ///< in the wiring
+};
+
+/// Routers that take each stage of a step together, as if they were one: long loops run far faster
+/// than many short ones. It is a whole tile, or one router where that would change the results.
+struct Block {
+    std::array<Queue, STAGES> queues;
+    int first_router = 0;
+    int first_port = 0;
+    int ports = 0;
     // Offsets of the allocators' memories.
     std::size_t vc_memory = 0;
     std::size_t switch_memory = 0;
     std::size_t speculative_memory = 0;
 
     [[nodiscard]] bool has_work() const {
-        return (routing.waiting.first & routing.batch & vc_allocation.waiting.first &
-                vc_allocation.batch & switch_allocation.waiting.first & switch_allocation.batch &
-                holding.first) != none;
+        return (queues[ROUTING].size | queues[VC_ALLOCATION].size | queues[SWITCH_ALLOCATION].size |
+                queues[HOLDING].size) != 0;
     }
 };
 
@@ -119,17 +102,18 @@ struct Inlet {
 
 struct Slot {
     Flit flit;
-    std::uint32_t next = no_slot;
+    std::uint32_t next = 0;
     std::int32_t priority = 0;
 };
 
 /// The buffers of a tile's routers draw on one pool, in which the latest slots are used again.
 struct alignas(64) Tile {
     std::vector<Slot> slots;
-    std::uint32_t free_slot = no_slot;
-    std::uint64_t busy_routers = 0;
-    int first_router = 0;
-    int first_port = 0;
+    std::vector<std::uint32_t> free_slots;
+    std::uint64_t busy_blocks = 0;
+    int first_block = 0;
+
+    void add_slots();
 };
 
 /// A thread's share of the network, and all that it writes besides that share's own state.
@@ -187,12 +171,14 @@ struct Fabric {
         return static_cast<std::size_t>(port) * settings.vcs + vc;
     }
     [[nodiscard]] const Tile& tile_of(int router) const { return tiles[router >> tile_shift]; }
-    [[nodiscard]] const Flit& front_of(int router, const Lane& lane) const {
-        return tile_of(router).slots[lane.front].flit;
+    [[nodiscard]] const Block& block_of(int router) const { return blocks[router >> block_shift]; }
+    [[nodiscard]] int most_block_ports() const {
+        return model.wiring().most_ports() << block_shift;
     }
-    [[nodiscard]] std::span<const Choice> choices_of(int router, const Lane& lane) const {
-        return {lane.choices == 1 ? &lane.choice : packets.choices(front_of(router, lane).packet),
-                lane.choices};
+    [[nodiscard]] std::span<const Choice> choices_of(const Tile& tile, const Lane& lane) const {
+        return {
+            lane.choices == 1 ? &lane.choice : packets.choices(tile.slots[lane.front].flit.packet),
+            lane.choices};
     }
 
     [[nodiscard]] Matrix vc_matrix(int ports) const {
@@ -234,12 +220,15 @@ struct Fabric {
     Cycle now = 0;
     StepClock clock;
     int router_ports;
-    int tile_shift;
+    int tile_shift;  ///< from a router to its tile
+    int block_shift;
 
     std::vector<Router> routers;
     std::vector<Outlet> outlets;
     std::vector<Inlet> inlets;
     std::vector<Lane> lanes;
+    std::vector<Block> blocks;
+    std::vector<LaneIndex> queued_lanes;
     std::vector<Tile> tiles;
     std::vector<Part> parts;
     Credits credits;
@@ -248,9 +237,9 @@ struct Fabric {
     std::optional<Health> health;  ///< if anything is amiss, or the routing asks for it
 
     std::vector<std::uint16_t> allocator_memory;
-    std::vector<std::uint8_t> first_vcs;  ///< of each row of a switch: whose turn it is
-    std::vector<std::uint8_t> held_rows;  ///< likewise: whether a packet holds it
-    std::vector<std::uint8_t> held_columns;
+    std::vector<std::uint16_t> first_vcs;  ///< of each row of a switch: whose turn it is
+    std::vector<std::uint16_t> held_rows;  ///< likewise: whether a packet holds it
+    std::vector<std::uint16_t> held_columns;
     std::vector<std::uint8_t> piggyback_turns;  ///< of each output and class
     std::vector<PacketSlot> lane_owners;        ///< kept only if a fault will have to find them
 

@@ -34,13 +34,13 @@ public:
         return 1.0 * sizeof(List) * cycles_kept(horizon) * tiles;
     }
 
-    void post(Cycle cycle, int tile, const Arrival& arrival) {
+    Arrival& post(Cycle cycle, int tile, const Arrival& arrival) {
         List& list = lists_[index(cycle, tile)];
         if (list.capacity() == 0 && !spares_.empty()) [[unlikely]] {
             list = std::move(spares_.back());
             spares_.pop_back();
         }
-        list.push_back(arrival);
+        return list.emplace_back(arrival);
     }
 
     [[nodiscard]] std::span<const Arrival> due(Cycle cycle, int tile) const {

@@ -1,46 +1,20 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <memory>
 #include <span>
 #include <vector>
 
+#include "network/engine/bid_list.h"
 #include "network/engine/bit_set.h"
 #include "network/engine/fabric.h"
 
 namespace whorl::network {
 
-/// The bids of one auction.
-class BidList {
-public:
-    BidList(std::size_t capacity, int rows) : bids_(capacity), latest_in_row_(rows) {}
-
-    void clear() { count_ = 0; }
-    [[nodiscard]] std::span<Bid> all() { return {bids_.data(), static_cast<std::size_t>(count_)}; }
-    void add(const Bid& bid) { bids_[count_++] = bid; }
-
-    /// Adds a bid for one column, unless its cell has one; then returns that.
-    Bid* add_if_first(const Bid& bid) {
-        int latest = latest_in_row_[bid.row];
-        // What earlier auctions have left is told apart, and so needs no clearing.
-        if (latest >= count_ || bids_[latest].row != bid.row) latest = -1;
-        for (int earlier = latest; earlier >= 0; earlier = bids_[earlier].previous_in_row) {
-            if (bids_[earlier].first_column == bid.first_column) return &bids_[earlier];
-        }
-        latest_in_row_[bid.row] = count_;
-        bids_[count_] = bid;
-        bids_[count_++].previous_in_row = latest;
-        return nullptr;
-    }
-
-private:
-    std::vector<Bid> bids_;
-    int count_ = 0;
-    std::vector<int> latest_in_row_;
-};
-
-/// Runs the input-queued routers of one part. In a step a router first decides both allocations
-/// from the state as it is, and then commits routes, virtual channels, held and new crossings.
+/// Runs the input-queued routers of one part, a block at a time. In a step both allocations are
+/// first decided from the state as it is. Then routes, virtual channels, held and new crossings of
+/// the switch are committed, each in the order in which their lanes joined the list.
 class Routers {
 public:
     Routers(Fabric& fabric, Part& part);
@@ -52,27 +26,55 @@ public:
     void excise(const std::function<bool(PacketSlot)>& is_removed);
 
 private:
+    using Batch = std::span<LaneIndex>;
+
     // routers.cpp: arrivals, the step, routing and departures.
     void take_arrivals(int tile);
+    void wake(int port, int vc);
     void store(Lane& lane, const Flit& flit);
     Flit pop(Lane& lane);
-    void visit(int router);
+    void visit(int block);
     void step();
-    template <class List, class Decide>
-    LaneIndex advance(Stage<List>& stage, int delay, const Decide& decide);
+    template <class Decide>
+    Batch advance(Stage stage, int delay, const Decide& decide);
+    Batch take(Stage stage, int count);
+    Batch sorted_by_router(Batch batch);
     void begin_packet(LaneIndex index, Lane& lane);
     void route(LaneIndex index, Lane& lane);
     void adopt_route(LaneIndex index, Lane& lane, std::span<Choice> choices);
     void split_by_next_output(Lane& lane);
     void discard(LaneIndex index, Lane& lane);
     void return_credit(const Lane& lane);
+    void route_ahead(Flit& head, const Lane& lane, int next_port);
     bool forward(LaneIndex index, Lane& lane);
-    [[nodiscard]] std::int32_t priority_of(const Lane& lane) const;
-    [[nodiscard]] Flit& front_of(const Lane& lane) const { return tile_->slots[lane.front].flit; }
-    [[nodiscard]] std::span<const Choice> choices_of(const Lane& lane) const {
-        return fabric_.choices_of(router_index_, lane);
+    [[nodiscard]] std::int32_t weigh(const Lane& lane) const;
+
+    void hold_auction(Allocator& allocator, Matrix matrix, std::size_t memory, BidList& bids,
+                      bool has_single_columns) {
+        allocator.allocate({matrix, bids.all(), has_single_columns,
+                            fabric_.allocator_memory.data() + memory,
+                            fabric_.stream_of_router(block_->first_router)});
     }
-    void hold_auction(Allocator& allocator, Matrix matrix, std::size_t memory, BidList& bids);
+
+    void join(Stage stage, LaneIndex index, bool wanted = true) {
+        Queue& queue = block_->queues[stage];
+        queue.lanes[queue.size] = index;
+        queue.size += wanted ? 1 : 0;
+    }
+
+    [[nodiscard]] std::int32_t priority_of(const Lane& lane) const {
+        return settings_.priority == Priority::none ? 0 : weigh(lane);
+    }
+    [[nodiscard]] Flit& front_of(const Lane& lane) const { return tile_->slots[lane.front].flit; }
+    [[nodiscard]] int router_of(const Lane& lane) const {
+        return block_->first_router + lane.router;
+    }
+    [[nodiscard]] Random stream_of(const Lane& lane) const {
+        return fabric_.stream_of_router(router_of(lane));
+    }
+    [[nodiscard]] std::span<const Choice> choices_of(const Lane& lane) const {
+        return fabric_.choices_of(*tile_, lane);
+    }
 
     // vc_allocation.cpp
     template <class Visit>
@@ -80,8 +82,8 @@ private:
     [[nodiscard]] std::uint64_t open_vcs(const Lane& lane, const Choice& choice, int word,
                                          bool needs_credit) const;
     [[nodiscard]] int piggyback_vc(const Lane& lane, int turn) const;
-    void decide_vcs(LaneIndex first);
-    void commit_vc(LaneIndex index, Lane& lane);
+    void decide_vcs(Batch batch);
+    void commit_vcs(Batch batch);
     bool piggyback(Lane& lane);
 
     // switch_allocation.cpp
@@ -91,15 +93,14 @@ private:
     [[nodiscard]] bool has_credit(const Lane& lane) const;
     [[nodiscard]] bool is_held(const Lane& lane, int port) const;
     void set_held(const Lane& lane, bool held);
-    void bid_for_switch(LaneIndex index, const Lane& lane, int port, std::int32_t priority,
-                        BidList& bids);
+    void bid_for_switch(LaneIndex index, int port, std::int32_t priority, BidList& bids);
     void speculate(LaneIndex index, Lane& lane);
-    void grant(const Bid& bid);
+    void grant(const Bid& bid, bool has_won);
     void grant_speculative_bids();
-    void decide_switch(LaneIndex first);
+    void decide_switch(Batch batch);
+    void decide_held(Batch batch);
     void check_grant(Lane& lane, bool vcs_are_decided) const;
-    void commit_switch(LaneIndex index, Lane& lane);
-    void commit_held(LaneIndex index, Lane& lane);
+    void commit_switch(Batch batch);
 
     // excision.cpp
     void excise_from(LaneIndex index, Lane& lane,
@@ -110,12 +111,14 @@ private:
     Credits& credits_;
     const RouterSettings settings_;
     const bool routes_ahead_;
+    const bool draws_in_order_;  ///< whether the routers of a block must route in the order of
+                                 ///< their numbers
 
     // Where it is at work.
     Tile* tile_ = nullptr;
-    Router* router_ = nullptr;
+    Block* block_ = nullptr;
     Lane* lanes_ = nullptr;
-    int router_index_ = 0;
+    int first_port_ = 0;
     Timetable::Moment now_;
 
     std::unique_ptr<Allocator> vc_allocator_;
@@ -123,9 +126,10 @@ private:
     std::unique_ptr<Allocator> speculative_allocator_;
     BidList bids_;
     BidList speculative_bids_;
-    std::vector<Choice> choices_;
+    std::array<std::vector<LaneIndex>, STAGES> batches_;
+    std::vector<LaneIndex> sorted_;
     BitSet woken_ports_;  ///< of the tile: where a flit has come to an empty lane
-    std::vector<std::uint8_t> woken_vcs_;
+    std::vector<std::uint16_t> woken_vcs_;
 };
 
 }  // namespace whorl::network

@@ -15,8 +15,8 @@ int dealt_place(int port, int speedup, int client) {
     return speedup == 1 ? port : port * speedup + client % speedup;
 }
 
-std::size_t first_place(const Router& router, int speedup) {
-    return static_cast<std::size_t>(router.first_port) * speedup;
+std::size_t first_place(int first_port, int speedup) {
+    return static_cast<std::size_t>(first_port) * speedup;
 }
 
 }  // namespace
@@ -26,35 +26,35 @@ int Routers::row_of(const Lane& lane) const {
 }
 
 int Routers::column_of(const Lane& lane, int port) const {
-    return dealt_place(port, settings_.output_speedup, lane.input);
+    return dealt_place(port, settings_.output_speedup, lane.input - lane.first_port);
 }
 
 bool Routers::has_output_room(int port) const {
     return settings_.output_buffer < 0 || !fabric_.timetable ||
-           fabric_.timetable->output_queue(router_->first_port + port, now_) <
-               settings_.output_buffer;
+           fabric_.timetable->output_queue(first_port_ + port, now_) < settings_.output_buffer;
 }
 
 bool Routers::has_credit(const Lane& lane) const {
-    return !credits_.is_full(router_->first_port + lane.out_port, lane.out_vc);
+    return !credits_.is_full(first_port_ + lane.out_port, lane.out_vc);
 }
 
 bool Routers::is_held(const Lane& lane, int port) const {
-    return (fabric_.held_rows[first_place(*router_, settings_.input_speedup) + row_of(lane)] |
-            fabric_.held_columns[first_place(*router_, settings_.output_speedup) +
+    return (fabric_.held_rows[first_place(first_port_, settings_.input_speedup) + row_of(lane)] |
+            fabric_.held_columns[first_place(first_port_, settings_.output_speedup) +
                                  column_of(lane, port)]) != 0;
 }
 
 void Routers::set_held(const Lane& lane, bool held) {
-    fabric_.held_rows[first_place(*router_, settings_.input_speedup) + row_of(lane)] = held ? 1 : 0;
-    fabric_.held_columns[first_place(*router_, settings_.output_speedup) +
+    fabric_.held_rows[first_place(first_port_, settings_.input_speedup) + row_of(lane)] =
+        held ? 1 : 0;
+    fabric_.held_columns[first_place(first_port_, settings_.output_speedup) +
                          column_of(lane, lane.out_port)] = held ? 1 : 0;
 }
 
 /// Of the lanes that want one cell, the one of highest priority bids, and of equals the next in
 /// turn.
-void Routers::bid_for_switch(LaneIndex index, const Lane& lane, int port, std::int32_t priority,
-                             BidList& bids) {
+void Routers::bid_for_switch(LaneIndex index, int port, std::int32_t priority, BidList& bids) {
+    const Lane& lane = lanes_[index];
     if (settings_.holds_switch && is_held(lane, port)) return;
     const int row = row_of(lane);
     Bid* rival =
@@ -65,20 +65,20 @@ void Routers::bid_for_switch(LaneIndex index, const Lane& lane, int port, std::i
                            .lane = index,
                            .port = static_cast<std::uint16_t>(port)});
     if (!rival) return;
-    const int turn = fabric_.first_vcs[first_place(*router_, settings_.input_speedup) + row];
-    const auto claim = [&](std::int32_t of, int vc) {
-        return claim_of(of, turns_until(vc, turn, settings_.vcs), 0);
+    const int turn = fabric_.first_vcs[first_place(first_port_, settings_.input_speedup) + row];
+    const auto claim = [&](std::int32_t of, LaneIndex by) {
+        return claim_of(of, turns_until(lanes_[by].vc, turn, settings_.vcs), by);
     };
-    if (claim(priority, lane.vc) >= claim(rival->priority, lanes_[rival->lane].vc)) return;
-    rival->lane = index;
-    rival->priority = rival->preference = priority;
+    rival->lane = client_of(std::min(claim(priority, index), claim(rival->priority, rival->lane)));
+    rival->priority = rival->preference = std::max(priority, rival->priority);
 }
 
 /// A head bids before it has a virtual channel, below all flits that have one.
-void Routers::speculate(LaneIndex index, Lane& lane) {
+[[gnu::noinline]] void Routers::speculate(LaneIndex index, Lane& lane) {
     bool has_bid = false;
     for (const Choice& choice : choices_of(lane)) {
         if (has_bid && choice.terms == Choice::Terms::last_resort) return;
+        const int port = lane.port_of(choice);
         // In BookSim only the test for a free channel can find a credit.
         bool is_worth_it = !settings_.speculation_needs_credit;
         if (settings_.speculation_needs_vc || choice.terms == Choice::Terms::if_it_fits) {
@@ -86,32 +86,33 @@ void Routers::speculate(LaneIndex index, Lane& lane) {
             for (int word = choice.first_vc / 64; word <= choice.last_vc / 64; ++word) {
                 vcs |= open_vcs(lane, choice, word, settings_.speculation_needs_credit);
             }
-            is_worth_it = vcs != 0 && has_output_room(choice.port);
+            is_worth_it = vcs != 0 && has_output_room(port);
         }
         if (!is_worth_it) {
             // There, one hopeless choice also voids a grant for the other.
             if (!fabric_.model.routing.keeps_all_choices) lane.granted_port = stalled;
         } else if (speculative_allocator_) {
-            bid_for_switch(index, lane, choice.port, priority_of(lane), speculative_bids_);
+            bid_for_switch(index, port, priority_of(lane), speculative_bids_);
         } else {
-            bid_for_switch(index, lane, choice.port, priority_of(lane) + INT32_MIN, bids_);
+            bid_for_switch(index, port, priority_of(lane) + INT32_MIN, bids_);
         }
         has_bid |= is_worth_it;
     }
 }
 
-void Routers::grant(const Bid& bid) {
+void Routers::grant(const Bid& bid, bool has_won) {
     Lane& lane = lanes_[bid.lane];
-    if (lane.granted_port == stalled) return;
-    lane.granted_port = bid.port;
+    const bool counts = both(has_won, lane.granted_port != stalled);
+    lane.granted_port = choose(counts, bid.port, lane.granted_port);
+    std::uint16_t& turn =
+        fabric_.first_vcs[first_place(first_port_, settings_.input_speedup) + bid.row];
     const int next = lane.vc + settings_.input_speedup;
-    fabric_.first_vcs[first_place(*router_, settings_.input_speedup) + bid.row] =
-        settings_.input_speedup == 1 ? next_after(lane.vc, settings_.vcs) : next % settings_.vcs;
+    turn = choose<int>(counts, settings_.input_speedup == 1 ? next : next % settings_.vcs, turn);
 }
 
-void Routers::grant_speculative_bids() {
-    hold_auction(*speculative_allocator_, fabric_.switch_matrix(router_->ports),
-                 router_->speculative_memory, speculative_bids_);
+[[gnu::noinline]] void Routers::grant_speculative_bids() {
+    hold_auction(*speculative_allocator_, fabric_.switch_matrix(block_->ports),
+                 block_->speculative_memory, speculative_bids_, true);
     for (const Bid& bid : speculative_bids_.all()) {
         const auto prevails = [&](const Bid& plain) {
             const bool has_won = plain.won != Bid::lost;
@@ -119,29 +120,41 @@ void Routers::grant_speculative_bids() {
                    ((has_won || settings_.speculation_yields_to_bids) &&
                     plain.first_column == bid.first_column);
         };
-        if (bid.won != Bid::lost && std::ranges::none_of(bids_.all(), prevails)) grant(bid);
+        grant(bid, bid.won != Bid::lost && std::ranges::none_of(bids_.all(), prevails));
     }
     speculative_bids_.clear();
 }
 
-void Routers::decide_switch(LaneIndex first) {
+[[gnu::noinline, gnu::flatten]] void Routers::decide_switch(Batch batch) {
     bids_.clear();
-    SwitchList::for_each(lanes_, first, [&](LaneIndex index, Lane& lane) {
+    for (const LaneIndex index : batch) {
+        Lane& lane = lanes_[index];
         lane.granted_port = none;
-        if (lane.state != Lane::State::active) return speculate(index, lane);
-        if (has_credit(lane) && has_output_room(lane.out_port))
-            bid_for_switch(index, lane, lane.out_port, priority_of(lane), bids_);
-    });
-    hold_auction(*switch_allocator_, fabric_.switch_matrix(router_->ports), router_->switch_memory,
-                 bids_);
-    for (const Bid& bid : bids_.all()) {
-        if (bid.won != Bid::lost) grant(bid);
+        __builtin_prefetch(&tile_->slots[lane.front]);
+        __builtin_prefetch(&fabric_.inlets[first_port_ + lane.input]);
+        if (lane.state != Lane::State::active) {
+            speculate(index, lane);
+        } else if (has_credit(lane) && has_output_room(lane.out_port)) {
+            __builtin_prefetch(&fabric_.outlets[first_port_ + lane.out_port], 1);
+            bid_for_switch(index, lane.out_port, priority_of(lane), bids_);
+        }
     }
+    hold_auction(*switch_allocator_, fabric_.switch_matrix(block_->ports), block_->switch_memory,
+                 bids_, true);
+    for (const Bid& bid : bids_.all()) grant(bid, bid.won != Bid::lost);
     if (speculative_allocator_) grant_speculative_bids();
 }
 
+void Routers::decide_held(Batch batch) {
+    for (const LaneIndex index : batch) {
+        Lane& lane = lanes_[index];
+        lane.granted_port =
+            has_credit(lane) && has_output_room(lane.out_port) ? lane.out_port : none;
+    }
+}
+
 /// Withdraws a grant that was speculative or is old, unless the flit can use it in this step.
-void Routers::check_grant(Lane& lane, bool vcs_are_decided) const {
+[[gnu::noinline]] void Routers::check_grant(Lane& lane, bool vcs_are_decided) const {
     if (lane.granted_port == stalled) lane.granted_port = none;
     if (lane.granted_port == none) return;
     const bool is_usable = lane.state == Lane::State::allocating && !vc_allocator_
@@ -151,21 +164,18 @@ void Routers::check_grant(Lane& lane, bool vcs_are_decided) const {
     if (!is_usable) lane.granted_port = none;
 }
 
-void Routers::commit_switch(LaneIndex index, Lane& lane) {
-    SwitchList& waiting = router_->switch_allocation.waiting;
-    if (lane.granted_port == none || (lane.state != Lane::State::active && !piggyback(lane)) ||
-        credits_.would_overflow(router_->first_port + lane.out_port, lane.out_vc)) {
-        return waiting.push(lanes_, index);
+[[gnu::noinline, gnu::flatten]] void Routers::commit_switch(Batch batch) {
+    for (const LaneIndex index : batch) {
+        Lane& lane = lanes_[index];
+        if (lane.granted_port == none || (lane.state != Lane::State::active && !piggyback(lane)) ||
+            credits_.would_overflow(first_port_ + lane.out_port, lane.out_vc)) {
+            join(SWITCH_ALLOCATION, index);
+            continue;
+        }
+        const bool goes_on = forward(index, lane);
+        join(settings_.holds_switch ? HOLDING : SWITCH_ALLOCATION, index, goes_on);
+        if (settings_.holds_switch && goes_on) set_held(lane, true);
     }
-    if (!forward(index, lane)) return;
-    if (!settings_.holds_switch) return waiting.push(lanes_, index);
-    set_held(lane, true);
-    router_->holding.push(lanes_, index);
-}
-
-void Routers::commit_held(LaneIndex index, Lane& lane) {
-    set_held(lane, false);
-    commit_switch(index, lane);
 }
 
 }  // namespace whorl::network

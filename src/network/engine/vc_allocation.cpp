@@ -17,9 +17,8 @@ std::uint64_t bits_of(VcRange range, int word) {
 
 template <class Keep>
 std::uint64_t filter_vcs(int word, std::uint64_t vcs, const Keep& keep) {
-    for (std::uint64_t left = vcs; left != 0; left &= left - 1) {
-        if (!keep(64 * word + std::countr_zero(left))) vcs ^= left & -left;
-    }
+    for_each_bit(
+        vcs, 0, [&](int bit) { vcs ^= static_cast<std::uint64_t>(!keep(64 * word + bit)) << bit; });
     return vcs;
 }
 
@@ -28,7 +27,7 @@ std::uint64_t filter_vcs(int word, std::uint64_t vcs, const Keep& keep) {
 /// The channels of one word of a choice that the head could take now.
 std::uint64_t Routers::open_vcs(const Lane& lane, const Choice& choice, int word,
                                 bool needs_credit) const {
-    const int port = router_->first_port + choice.port;
+    const int port = first_port_ + lane.port_of(choice);
     std::uint64_t vcs = credits_.free_vcs(port, word) & bits_of(choice.vcs(), word);
     if (needs_credit)
         vcs = filter_vcs(word, vcs, [&](int vc) { return !credits_.is_full(port, vc); });
@@ -37,7 +36,8 @@ std::uint64_t Routers::open_vcs(const Lane& lane, const Choice& choice, int word
     return filter_vcs(word, vcs, [&](int vc) { return credits_.fits(port, vc, size); });
 }
 
-/// Calls `visit(port, word, channels, preference)` for all that the head could take now.
+/// Calls `visit(port, word, channels, preference)` for all that the head could take now, and
+/// for some empty sets of channels.
 template <class Visit>
 void Routers::for_each_offer(const Lane& lane, bool needs_credit, const Visit& visit) const {
     bool has_offer = false;
@@ -49,21 +49,24 @@ void Routers::for_each_offer(const Lane& lane, bool needs_credit, const Visit& v
             std::uint64_t preferred = vcs;
             if (settings_.prefers_empty_vc) {
                 preferred = filter_vcs(word, vcs, [&](int vc) {
-                    return credits_.used(router_->first_port + choice.port, vc) == 0;
+                    return credits_.used(first_port_ + lane.port_of(choice), vc) == 0;
                 });
-                if (preferred != vcs)
-                    visit(choice.port, word, vcs ^ preferred, choice.priority + INT32_MIN);
+                visit(lane.port_of(choice), word, vcs ^ preferred, choice.priority + INT32_MIN);
             }
-            if (preferred != 0) visit(choice.port, word, preferred, choice.priority);
+            visit(lane.port_of(choice), word, preferred, choice.priority);
         }
     }
 }
 
-void Routers::decide_vcs(LaneIndex first) {
+[[gnu::noinline, gnu::flatten]] void Routers::decide_vcs(Batch batch) {
     bids_.clear();
-    VcList::for_each(lanes_, first, [&](LaneIndex index, const Lane& lane) {
-        const std::uint16_t row =
-            settings_.shuffles_vc_bids ? lane.vc * router_->ports + lane.input : index;
+    for (const LaneIndex index : batch) {
+        const Lane& lane = lanes_[index];
+        std::uint16_t row = index;
+        if (settings_.shuffles_vc_bids) {
+            const int ports = fabric_.routers[router_of(lane)].ports;
+            row = lane.first_port * settings_.vcs + lane.vc * ports + lane.input - lane.first_port;
+        }
         const std::int32_t priority = priority_of(lane);
         for_each_offer(
             lane, settings_.full_vc_is_busy,
@@ -77,36 +80,42 @@ void Routers::decide_vcs(LaneIndex first) {
                      .lane = index,
                      .port = port});
             });
-    });
-    hold_auction(*vc_allocator_, fabric_.vc_matrix(router_->ports), router_->vc_memory, bids_);
+    }
+    hold_auction(*vc_allocator_, fabric_.vc_matrix(block_->ports), block_->vc_memory, bids_, false);
     for (const Bid& bid : bids_.all()) {
-        if (bid.won == Bid::lost) continue;
-        lanes_[bid.lane].out_port = bid.port;
-        lanes_[bid.lane].out_vc = bid.won - bid.port * settings_.vcs;
+        Lane& lane = lanes_[bid.lane];
+        const bool has_won = bid.won != Bid::lost;
+        lane.out_port = choose(has_won, bid.port, lane.out_port);
+        lane.out_vc = choose<int>(has_won, bid.won - bid.port * settings_.vcs, lane.out_vc);
     }
 }
 
-void Routers::commit_vc(LaneIndex index, Lane& lane) {
-    if (lane.out_port == none) return router_->vc_allocation.waiting.push(lanes_, index);
-    credits_.take(router_->first_port + lane.out_port, lane.out_vc);
-    lane.state = Lane::State::active;
-    if (!settings_.speculates) router_->switch_allocation.waiting.push(lanes_, index);
+void Routers::commit_vcs(Batch batch) {
+    for (const LaneIndex index : batch) {
+        Lane& lane = lanes_[index];
+        if (lane.out_port == none) {
+            join(VC_ALLOCATION, index);
+            continue;
+        }
+        credits_.take(first_port_ + lane.out_port, lane.out_vc);
+        lane.state = Lane::State::active;
+        join(SWITCH_ALLOCATION, index, !settings_.speculates);
+    }
 }
 
 /// The channel that a head would get along with its grant of the switch; negative if there is none.
 int Routers::piggyback_vc(const Lane& lane, int turn) const {
     Claim best = no_claim;
     for_each_offer(lane, true, [&](int port, int word, std::uint64_t vcs, std::int32_t preference) {
-        for (; port == lane.granted_port && vcs != 0; vcs &= vcs - 1) {
-            const int vc = 64 * word + std::countr_zero(vcs);
+        for_each_bit(port == lane.granted_port ? vcs : 0, 64 * word, [&](int vc) {
             best = std::min(best, claim_of(preference, turns_until(vc, turn, settings_.vcs), vc));
-        }
+        });
     });
     return best == no_claim ? -1 : client_of(best);
 }
 
-bool Routers::piggyback(Lane& lane) {
-    const int port = router_->first_port + lane.granted_port;
+[[gnu::noinline]] bool Routers::piggyback(Lane& lane) {
+    const int port = first_port_ + lane.granted_port;
     const int traffic_class = fabric_.packets[front_of(lane).packet].traffic_class;
     std::uint8_t& turn =
         fabric_.piggyback_turns[static_cast<std::size_t>(port) * fabric_.model.classes +

@@ -142,7 +142,8 @@ Topology make_anynet(const Config& config) {
     for (int router = 0; router < wiring.routers(); ++router)
         table->ports.push_back(anynet::first_ports_from(wiring, router));
     return {.wiring = std::move(wiring),
-            .routings = {{"min", {.route = bind_route<anynet::shortest_path>(table)}}},
+            .routings = {{"min",
+                          {.route = bind_route<anynet::shortest_path>(table), .is_fixed = true}}},
             .banner = anynet::banner(listing, *table),
             .is_in_pieces = std::ranges::count(table->ports.front(), anynet::no_port) > 1};
 }

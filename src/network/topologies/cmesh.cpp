@@ -83,8 +83,10 @@ Topology make_cmesh(const Config& config) {
     const int never = k;
     return {
         .wiring = std::move(wiring),
-        .routings = {{"dor", {.route = bind_route<cmesh::route>(shape, false, k / 2)}},
-                     {"dor_no_express", {.route = bind_route<cmesh::route>(shape, false, never)}},
+        .routings = {{"dor",
+                      {.route = bind_route<cmesh::route>(shape, false, k / 2), .is_fixed = true}},
+                     {"dor_no_express",
+                      {.route = bind_route<cmesh::route>(shape, false, never), .is_fixed = true}},
                      {"xy_yx", {.route = bind_route<cmesh::route>(shape, true, 2), .least_vcs = 2}},
                      {"xy_yx_no_express",
                       {.route = bind_route<cmesh::route>(shape, true, never), .least_vcs = 2}}},

@@ -62,7 +62,8 @@ Topology make_cube(const Config& config, bool wraps) {
             .routings =
                 wraps ? torus_routings(cube) : mesh_routings(cube, config["repair_defects"].flag()),
             .capacity = 1 / busiest,
-            .radices = radices};
+            .radices = radices,
+            .hides_latency = [](int from, int to) { return from < to; }};
 }
 
 /// BookSim means to try all ports for a blocked neighbour. It tries two, and only looks upwards.

@@ -109,12 +109,12 @@ Topology make_dragonfly(const Config& config) {
             .routings = {{"min",
                           {.route = bind_route<dragonfly::minimal>(shape),
                            .least_vcs = 2,
+                           .is_fixed = true,
                            .entry_vcs = any_one,
                            .ignores_packet_kinds = true}},
                          {"ugal",
                           {.route = bind_route<dragonfly::ugal>(shape),
                            .least_vcs = 3,
-                           .sensing = Routing::Sensing::at_first_router,
                            .entry_vcs = any_one,
                            .ignores_packet_kinds = true}}},
             .banner = fmt::format(" Dragonfly \n p = {} n = 1\n", k) +
@@ -123,7 +123,8 @@ Topology make_dragonfly(const Config& config) {
                       fmt::format(
                           " # of groups (_g) = {}\n # of routers per group (_a) = {}\nDone links\n",
                           shape->groups(), shape->group_size()),
-            .capacity = 1};
+            .capacity = 1,
+            .hides_latency = [](int /*from*/, int /*to*/) { return true; }};
 }
 
 }  // namespace whorl::network

@@ -122,28 +122,19 @@ void ugal(const Shape& shape, Hop& hop, Ugal variant) {
 }
 
 std::vector<NamedRouting> routings(const std::shared_ptr<const Shape>& shape) {
-    constexpr auto at_first_router = Routing::Sensing::at_first_router;
     const auto of_first_digit = [shape](int destination, VcRange vcs, Random /*random*/) {
         return vcs_of_digit(*shape, destination, 0, vcs);
     };
     return {
-        {"ran_min", {.route = bind_route<dim_order>(shape)}},
+        {"ran_min", {.route = bind_route<dim_order>(shape), .is_fixed = true}},
         {"xyyx", {.route = bind_route<xy_yx>(shape, false), .least_vcs = 2}},
-        {"adaptive_xyyx",
-         {.route = bind_route<xy_yx>(shape, true), .least_vcs = 2, .sensing = at_first_router}},
+        {"adaptive_xyyx", {.route = bind_route<xy_yx>(shape, true), .least_vcs = 2}},
         {"valiant", {.route = bind_route<valiant>(shape), .least_vcs = 2}},
-        {"ugal",
-         {.route = bind_route<ugal>(shape, Ugal::plain),
-          .least_vcs = 2,
-          .sensing = at_first_router}},
-        {"ugal_xyyx",
-         {.route = bind_route<ugal>(shape, Ugal::either_order),
-          .least_vcs = 4,
-          .sensing = at_first_router}},
+        {"ugal", {.route = bind_route<ugal>(shape, Ugal::plain), .least_vcs = 2}},
+        {"ugal_xyyx", {.route = bind_route<ugal>(shape, Ugal::either_order), .least_vcs = 4}},
         {"ugal_pni",
          {.route = bind_route<ugal>(shape, Ugal::by_next_digit),
-          .least_vcs = 2 * shape->k - 1,
-          .sensing = at_first_router,
+          .least_vcs = 2 * shape->k,
           .entry_vcs = of_first_digit}},
     };
 }

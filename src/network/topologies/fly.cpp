@@ -30,7 +30,7 @@ Topology make_fly(const Config& config) {
         hop.offer(hop.destination / weights[hop.router / per_stage] % k, hop.vcs);
     };
     return {.wiring = std::move(wiring),
-            .routings = {{"dest_tag", {.route = dest_tag}}},
+            .routings = {{"dest_tag", {.route = dest_tag, .is_fixed = true}}},
             .capacity = 1};
 }
 

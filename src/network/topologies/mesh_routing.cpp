@@ -144,23 +144,22 @@ std::vector<NamedRouting> mesh_routings(const SharedCube& cube, bool repair_defe
     const auto of_first_digit = [cube](int destination, VcRange vcs, Random /*random*/) {
         return mesh::vcs_of_digit(*cube, destination, 0, vcs);
     };
-    const Routing dim_order{.route = bind_route<mesh::dim_order>(cube)};
+    const Routing dim_order{.route = bind_route<mesh::dim_order>(cube), .is_fixed = true};
     return {
         {"dor", dim_order},
         {"dim_order", dim_order},
         {"dim_order_ni",
          {.route = bind_route<mesh::dim_order_ni>(cube),
           .least_vcs = cube->nodes(),
+          .is_fixed = true,
           .entry_vcs = own}},
         {"dim_order_pni",
          {.route = bind_route<mesh::dim_order_pni>(cube),
           .least_vcs = std::ranges::max(cube->radices()),
+          .is_fixed = true,
           .entry_vcs = of_first_digit}},
         {"xy_yx", {.route = bind_route<mesh::xy_yx>(cube, false), .least_vcs = 2}},
-        {"adaptive_xy_yx",
-         {.route = bind_route<mesh::xy_yx>(cube, true),
-          .least_vcs = 2,
-          .sensing = Routing::Sensing::at_first_router}},
+        {"adaptive_xy_yx", {.route = bind_route<mesh::xy_yx>(cube, true), .least_vcs = 2}},
         {"romm", {.route = bind_route<mesh::romm>(cube, false), .least_vcs = 2}},
         {"romm_ni",
          {.route = bind_route<mesh::romm>(cube, true),
@@ -170,7 +169,8 @@ std::vector<NamedRouting> mesh_routings(const SharedCube& cube, bool repair_defe
         {"min_adapt",
          {.route = bind_route<mesh::min_adapt>(cube),
           .least_vcs = 2,
-          .most_choices = cube->dimensions() + 1}},
+          .most_choices = cube->dimensions() + 1,
+          .is_fixed = true}},
         {"planar_adapt",
          {.route = bind_route<mesh::planar_adapt>(cube),
           .least_vcs = 3,

@@ -108,7 +108,7 @@ Topology make_fattree(const Config& config) {
             .routings = {{"nca", {.route = bind_route<tree::climb_fat_tree>(shape, false)}},
                          {"anca",
                           {.route = bind_route<tree::climb_fat_tree>(shape, true),
-                           .sensing = Routing::Sensing::anywhere}}},
+                           .senses_en_route = true}}},
             .banner = fmt::format("Fat Tree\n k = {} levels = {}\n", k, n) +
                       size_banner(2 * k, n * per_level, 2 * k * per_level * (n - 1), per_level * k),
             .capacity = 1};
@@ -123,7 +123,8 @@ Topology make_qtree(const Config& config) {
     for (int child = 1; child < wiring.routers(); ++child)
         wiring.join({(child - 1) / 4, (child - 1) % 4}, {child, 4});
     return {.wiring = std::move(wiring),
-            .routings = {{"nca", {.route = bind_route<tree::climb_quad_tree>(shape)}}},
+            .routings = {{"nca",
+                          {.route = bind_route<tree::climb_quad_tree>(shape), .is_fixed = true}}},
             // 16 nodes send three quarters of their flits up one link.
             .capacity = 1.0 / 12};
 }
