@@ -28,6 +28,9 @@ Word combine(Word older, Word newer) {
 
 /// Moves the recurrence on by `Count` numbers.
 template <int Count, class Word>
+#ifdef __x86_64__
+[[gnu::target_clones("avx2", "default")]]
+#endif
 void run_on(std::array<Word, 100>& lags) {
     std::array<Word, Count + 100> numbers;
     std::ranges::copy(lags, numbers.begin());

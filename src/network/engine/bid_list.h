@@ -10,7 +10,8 @@
 
 namespace whorl::network {
 
-/// The bids of one auction.
+/// The bids of one auction. They are written in their place: copying one that has just been put
+/// together stalls the processor.
 class BidList {
 public:
     BidList(std::size_t capacity, std::size_t rows)
@@ -19,26 +20,26 @@ public:
     void clear() { first_serial_ += std::exchange(count_, 0); }
     [[nodiscard]] std::span<Bid> all() { return {bids_.data(), count_}; }
 
-    /// Without a branch, as a bid for no column is written and then left out.
-    void add(const Bid& bid) {
-        bids_[count_] = bid;
-        count_ += bid.columns != 0 ? 1 : 0;
+    /// To be filled in.
+    Bid& add(std::uint64_t columns, int row, int first_column) {
+        Bid& bid = bids_[count_++];
+        bid.columns = columns;
+        bid.row = row;
+        bid.first_column = first_column;
+        bid.won = Bid::lost;
+        return bid;
     }
 
-    /// Adds a bid for one column, unless its cell has one; then returns that.
-    Bid* add_if_first(const Bid& bid) {
-        std::uint32_t& latest =
-            latest_[bid.row * buckets_per_row + bid.first_column % buckets_per_row];
-        for (std::uint32_t serial = latest; serial - first_serial_ < count_;) {
-            Bid& earlier = bids_[serial - first_serial_];
-            if (earlier.first_column == bid.first_column && earlier.row == bid.row) return &earlier;
-            if (earlier.previous - first_serial_ >= serial - first_serial_) break;
-            serial = earlier.previous;
+    /// The bid for one cell, and whether that has just been added.
+    std::pair<Bid&, bool> find_or_add(int row, int column) {
+        std::uint32_t& latest = latest_[row * buckets_per_row + column % buckets_per_row];
+        for (std::size_t place = latest - first_serial_, bound = count_; place < bound;) {
+            Bid& earlier = bids_[place];
+            if (earlier.first_column == column && earlier.row == row) return {earlier, false};
+            bound = std::exchange(place, earlier.previous - first_serial_);
         }
-        bids_[count_] = bid;
         bids_[count_].previous = std::exchange(latest, first_serial_ + count_);
-        ++count_;
-        return nullptr;
+        return {add(1, row, column), true};
     }
 
 private:

@@ -4,8 +4,10 @@
 #include <cstdint>
 #include <memory>
 #include <numeric>
+#include <span>
 #include <vector>
 
+#include "network/engine/mail.h"
 #include "network/engine/shared_buffers.h"
 #include "network/routing.h"
 
@@ -26,7 +28,8 @@ public:
     }
 
     [[nodiscard]] bool is_full(int port, int vc) const {
-        return used(port, vc) >= depth_ || (shared_ && shared_->is_full(port, vc, used(port, vc)));
+        if (shared_ && shared_->is_full(port, vc, used(port, vc))) return true;
+        return used(port, vc) >= depth_;
     }
     /// Whether another flit has taken the last common slot since `is_full` was asked.
     [[nodiscard]] bool would_overflow(int port, int vc) const {
@@ -79,6 +82,14 @@ public:
             owned_[word_of(port, vc)] ^= released;
         }
         if (shared_) shared_->refund(port, vc, is_empty && !is_free(port, vc));
+    }
+
+    void refund(std::span<const CreditArrival> credits) {
+        if (shared_ || waits_for_tail_credit_) {
+            for (const auto [port, vc] : credits) refund(port, vc);
+        } else {
+            for (const auto [port, vc] : credits) --used_[index(port, vc)];
+        }
     }
 
 private:

@@ -70,7 +70,7 @@ void Engine::strike() {
 }
 
 void Engine::discard_read_mail() {
-    for (Part& part : fabric_.parts) part.discard_mail(now() - 1);
+    for (Part& part : fabric_.parts) fabric_.discard_mail(part);
 }
 
 void Engine::run_cycle(Traffic& traffic) {
@@ -81,7 +81,7 @@ void Engine::run_cycle(Traffic& traffic) {
             static_cast<std::size_t>(part.end_node - part.first_node) * fabric_.model.classes);
     }
     for_each_part([&](int part) {
-        if (parts() > 1) fabric_.parts[part].discard_mail(now() - 1);
+        if (parts() > 1) fabric_.discard_mail(fabric_.parts[part]);
         terminals_[part].run_cycle(traffic);
         routers_[part].run_cycle();
     });

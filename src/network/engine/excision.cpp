@@ -105,6 +105,7 @@ void Routers::excise_from(LaneIndex index, Lane& lane,
             store(lane, flit);
         }
     }
+    lane.granted_port = none;
     if (lane.flits == 0) return;
     switch (lane.state) {
         case Lane::State::idle: return begin_packet(index, lane);

@@ -141,13 +141,13 @@ void furnish_blocks(Fabric& fabric) {
 
 void divide_into_parts(Fabric& fabric, int parts) {
     const auto tiles = static_cast<int>(fabric.tiles.size());
-    const int horizon = horizon_of(fabric.model);
-    require_memory(fabric.model, 2 * Mail<FlitArrival>::bytes(horizon, tiles + parts) * parts);
+    fabric.postcodes = {horizon_of(fabric.model), tiles + parts};
+    require_memory(fabric.model, 2 * Mail<FlitArrival>::bytes(fabric.postcodes) * parts);
     const auto share = [parts](int count, int part) {
         return static_cast<int>(std::int64_t{count} * part / parts);
     };
     for (int number = 0; number < parts; ++number) {
-        Part& part = fabric.parts.emplace_back(horizon, tiles + parts, fabric.model.classes);
+        Part& part = fabric.parts.emplace_back(fabric.postcodes, fabric.model.classes);
         part.first_tile = share(tiles, number);
         part.end_tile = share(tiles, number + 1);
         part.first_node = share(fabric.nodes(), number);
@@ -172,9 +172,10 @@ void lay_channels(Fabric& fabric) {
         return std::ranges::upper_bound(fabric.parts, node, {}, &Part::end_node)->node_tile;
     };
     const auto lay = [&](int from, int to, int latency) {
-        fabric.outlets[from] = {to, tile_of_port(to), latency + 1};
+        fabric.outlets[from] = {to, fabric.postcodes.of(latency + 1, tile_of_port(to))};
         const int credit_delay = fabric.is_node_port(from) ? 0 : fabric.settings.credit_delay;
-        fabric.inlets[to] = {from, tile_of_port(from), latency + 1 + credit_delay,
+        fabric.inlets[to] = {from,
+                             fabric.postcodes.of(latency + 1 + credit_delay, tile_of_port(from)),
                              fabric.inlets[to].router};
     };
     for (int subnet = 0; subnet < fabric.model.subnets; ++subnet) {
@@ -193,11 +194,12 @@ void lay_channels(Fabric& fabric) {
 
 }  // namespace
 
-[[gnu::noinline]] void Tile::add_slots() {
+[[gnu::noinline]] void Tile::add_slots(std::size_t needed) {
     const std::size_t known = slots.size();
-    slots.resize(known + known / 4 + 8);
-    free_slots.reserve(slots.size());
-    for (std::size_t slot = slots.size(); slot-- > known;) free_slots.push_back(slot);
+    slots.reserve(known + std::max(needed, known / 4));
+    slots.resize(slots.capacity());
+    free_slots.resize(slots.size());
+    for (std::size_t slot = slots.size(); slot-- > known;) free_slots[free_count++] = slot;
 }
 
 int most_parts(const Model& model) {
@@ -263,6 +265,13 @@ int Fabric::route(Flit& head, int port, Random random, Choice* choices, Part& pa
     head.phase = hop.phase;
     part.accounts.met_defect |= hop.met_defect;
     return hop.offered;
+}
+
+void Fabric::discard_mail(Part& part) const {
+    for (int tile = 0; tile <= parts.back().node_tile; ++tile) {
+        part.flits.discard(postcodes.of(now - 1, tile));
+        part.credits.discard(postcodes.of(now - 1, tile));
+    }
 }
 
 void Fabric::end(PacketSlot slot, Fate fate, Part& part) {

@@ -86,17 +86,16 @@ struct Block {
 
 /// A port's output.
 struct Outlet {
-    int target = -1;  ///< a port
-    int tile = 0;
-    int delay = 0;            ///< from leaving to being stored
-    std::uint32_t flits = 0;  ///< so far; it may wrap
+    int target = -1;             ///< a port
+    std::uint32_t postcode = 0;  ///< of its tile, and of the cycles from leaving to being stored
+    std::uint32_t flits = 0;     ///< so far; it may wrap
 };
 
 /// A port's input.
 struct Inlet {
     int origin = -1;  ///< a port
-    int tile = 0;
-    int delay = 0;    ///< of a credit, from leaving to being usable
+    std::uint32_t postcode =
+        0;            ///< of its tile, and of a credit's cycles from leaving to being usable
     int router = -1;  ///< its own; none for a node
 };
 
@@ -109,23 +108,19 @@ struct Slot {
 /// The buffers of a tile's routers draw on one pool, in which the latest slots are used again.
 struct alignas(64) Tile {
     std::vector<Slot> slots;
-    std::vector<std::uint32_t> free_slots;
+    std::vector<std::uint32_t> free_slots;  ///< as long as `slots`
+    std::size_t free_count = 0;
     std::uint64_t busy_blocks = 0;
     int first_block = 0;
 
-    void add_slots();
+    /// Leaves at least so many free.
+    void add_slots(std::size_t needed);
 };
 
 /// A thread's share of the network, and all that it writes besides that share's own state.
 struct alignas(128) Part {
-    Part(int horizon, int tiles, int classes)
-        : flits(horizon, tiles), credits(horizon, tiles), in_flight(classes), latencies(classes) {}
-
-    /// Once every part has read it.
-    void discard_mail(Cycle cycle) {
-        flits.discard(cycle);
-        credits.discard(cycle);
-    }
+    Part(const Postcodes& codes, int classes)
+        : flits(codes), credits(codes), in_flight(classes), latencies(classes) {}
 
     int first_tile = 0;
     int end_tile = 0;
@@ -206,14 +201,15 @@ struct Fabric {
     /// Closes the accounts of a packet and frees its slot.
     void end(PacketSlot slot, Fate fate, Part& part);
 
-    /// Calls `take` with all that the parts have sent to a tile for this cycle.
+    /// Calls `take` with each list that a part has sent to a tile for this cycle.
     template <class Arrival, class Take>
     void collect(Mail<Arrival> Part::*mail, Part& receiver, int tile, const Take& take) {
-        for (const Part& sender : parts) {
-            for (const Arrival& arrival : (sender.*mail).due(now, tile)) take(arrival);
-        }
-        (receiver.*mail).discard(now, tile);
+        const std::uint32_t code = postcodes.of(now, tile);
+        for (const Part& sender : parts) take((sender.*mail).due(code));
+        (receiver.*mail).discard(code);
     }
+    /// Of the last cycle, which all parts have read by now.
+    void discard_mail(Part& part) const;
 
     const Model& model;
     const RouterSettings& settings;
@@ -230,6 +226,7 @@ struct Fabric {
     std::vector<Block> blocks;
     std::vector<LaneIndex> queued_lanes;
     std::vector<Tile> tiles;
+    Postcodes postcodes{0, 1};
     std::vector<Part> parts;
     Credits credits;
     PacketStore packets;

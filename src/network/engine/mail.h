@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <utility>
 #include <vector>
@@ -21,69 +22,89 @@ struct CreditArrival {
     int vc = 0;
 };
 
+/// Numbers the lists of a Mail by cycle and tile, in such a way that adding an address with a delay
+/// to that of a departure gives the arrival's.
+class Postcodes {
+public:
+    /// `horizon` is the most cycles from now that an arrival can be.
+    Postcodes(int horizon, int tiles)
+        : tile_bits_(static_cast<int>(std::bit_width(tiles - 1U))),
+          // With the last cycle, which other parts have read and the sender has yet to discard.
+          count_(std::bit_ceil(horizon + std::size_t{2}) << tile_bits_) {}
+
+    [[nodiscard]] std::uint32_t of(Cycle cycle, int tile = 0) const {
+        return (static_cast<std::uint32_t>(cycle) << tile_bits_) + tile;
+    }
+    [[nodiscard]] std::size_t count() const { return count_; }
+
+private:
+    int tile_bits_;
+    std::size_t count_;
+};
+
 /// What one part of the network has put on the links, by the cycle and the tile of its arrival.
 /// This stands for all channels. Only that part writes; a list is read by the tile's part.
 template <class Arrival>
 class Mail {
 public:
-    /// `horizon` is the most cycles from now that an arrival can be.
-    Mail(int horizon, int tiles)
-        : mask_(cycles_kept(horizon) - 1), tiles_(tiles), lists_(cycles_kept(horizon) * tiles_) {}
+    explicit Mail(const Postcodes& codes) : mask_(codes.count() - 1), lists_(codes.count()) {}
 
-    static double bytes(int horizon, int tiles) {
-        return 1.0 * sizeof(List) * cycles_kept(horizon) * tiles;
+    static double bytes(const Postcodes& codes) { return 1.0 * sizeof(List) * codes.count(); }
+
+    /// Returns the place to fill in.
+    Arrival& post(std::uint32_t code) {
+        List& list = lists_[code & mask_];
+        if (list.end == list.room.data() + list.room.size()) [[unlikely]]
+            make_room(list);
+        return *list.end++;
     }
 
-    Arrival& post(Cycle cycle, int tile, const Arrival& arrival) {
-        List& list = lists_[index(cycle, tile)];
-        if (list.capacity() == 0 && !spares_.empty()) [[unlikely]] {
-            list = std::move(spares_.back());
-            spares_.pop_back();
-        }
-        return list.emplace_back(arrival);
-    }
-
-    [[nodiscard]] std::span<const Arrival> due(Cycle cycle, int tile) const {
-        return lists_[index(cycle, tile)];
+    [[nodiscard]] std::span<const Arrival> due(std::uint32_t code) const {
+        return lists_[code & mask_].arrivals();
     }
 
     /// The room goes to the next list that needs some, while it is still in the cache.
-    void discard(Cycle cycle, int tile) {
-        List& list = lists_[index(cycle, tile)];
-        if (list.capacity() == 0) return;
-        list.clear();
-        spares_.push_back(std::exchange(list, {}));
-    }
-
-    void discard(Cycle cycle) {
-        for (std::size_t tile = 0; tile < tiles_; ++tile) discard(cycle, static_cast<int>(tile));
+    void discard(std::uint32_t code) {
+        List& list = lists_[code & mask_];
+        if (std::exchange(list.end, nullptr)) spares_.push_back(std::exchange(list.room, {}));
     }
 
     /// Shows each arrival to `is_removed`.
     template <class IsRemoved>
     void remove_if(const IsRemoved& is_removed) {
-        for (List& list : lists_) std::erase_if(list, is_removed);
+        for (List& list : lists_) list.end = std::remove_if(list.room.data(), list.end, is_removed);
     }
 
     template <class Visit>
     void for_each(const Visit& visit) const {
-        for (const List& list : lists_) std::ranges::for_each(list, visit);
+        for (const List& list : lists_) std::ranges::for_each(list.arrivals(), visit);
     }
 
 private:
-    using List = std::vector<Arrival>;
+    struct List {
+        std::vector<Arrival> room;
+        Arrival* end = nullptr;
 
-    /// With the last cycle, whose lists other parts have read and their owner has yet to discard.
-    static std::size_t cycles_kept(int horizon) { return std::bit_ceil(horizon + 2U); }
+        [[nodiscard]] std::span<const Arrival> arrivals() const {
+            return {room.data(), static_cast<const Arrival*>(end)};
+        }
+    };
 
-    [[nodiscard]] std::size_t index(Cycle cycle, int tile) const {
-        return (cycle & mask_) * tiles_ + tile;
+    [[gnu::noinline]] void make_room(List& list) {
+        const std::size_t size = list.room.size();
+        if (size == 0 && !spares_.empty()) {
+            list.room = std::move(spares_.back());
+            spares_.pop_back();
+        } else {
+            list.room.reserve(size + size / 2 + 8);
+            list.room.resize(list.room.capacity());
+        }
+        list.end = list.room.data() + size;
     }
 
-    std::size_t mask_;
-    std::size_t tiles_;
+    std::uint32_t mask_;
     std::vector<List> lists_;
-    std::vector<List> spares_;
+    std::vector<std::vector<Arrival>> spares_;
 };
 
 }  // namespace whorl::network

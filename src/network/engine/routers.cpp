@@ -14,8 +14,7 @@ std::unique_ptr<Allocator> make_allocator(const AllocatorMaker& maker, Matrix la
 std::size_t most_bids(const Fabric& fabric) {
     const std::size_t words = (fabric.settings.vcs + 63) / 64;
     return fabric.lane_index(fabric.most_block_ports(), 0) * fabric.model.routing.most_choices *
-               words * (fabric.settings.prefers_empty_vc ? 2 : 1) +
-           1;
+           words * (fabric.settings.prefers_empty_vc ? 2 : 1);
 }
 
 }  // namespace
@@ -24,14 +23,17 @@ Routers::Routers(Fabric& fabric, Part& part)
     : fabric_(fabric),
       part_(part),
       credits_(fabric.credits),
+      timetable_(fabric.timetable ? &*fabric.timetable : nullptr),
       settings_(fabric.settings),
       routes_ahead_(fabric.model.routes_ahead()),
       draws_in_order_(fabric.block_shift > 0 && fabric.model.routes_from_shared_stream()),
       bids_(most_bids(fabric), fabric.switch_matrix(fabric.most_block_ports()).rows),
       speculative_bids_(settings_.speculative_allocator ? bids_ : BidList(0, 0)),
-      sorted_(fabric.lane_index(fabric.most_block_ports(), 0)),
+      sorted_(fabric.lane_index(fabric.most_block_ports(), 1)),
+      selected_(sorted_),
+      marks_(sorted_.size()),
       woken_ports_(fabric.model.wiring().most_ports() << fabric.tile_shift),
-      woken_vcs_(fabric.model.wiring().most_ports() << fabric.tile_shift) {
+      woken_lanes_(fabric.model.wiring().most_ports() << fabric.tile_shift) {
     const int ports = fabric.most_block_ports();
     vc_allocator_ = make_allocator(settings_.vc_allocator, fabric.vc_matrix(ports));
     switch_allocator_ = make_allocator(settings_.switch_allocator, fabric.switch_matrix(ports));
@@ -44,6 +46,8 @@ Routers::Routers(Fabric& fabric, Part& part)
     const std::int64_t first_step = fabric_.clock.first_step();
     const std::int64_t end_step = fabric_.clock.first_step(1);
     now_.cycle = fabric_.now;
+    credit_departure_ = fabric_.postcodes.of(now_.cycle);
+    flit_departure_ = fabric_.postcodes.of(now_.cycle + settings_.crossbar_delay);
     for (int tile = part_.first_tile; tile < part_.end_tile; ++tile) {
         tile_ = &fabric_.tiles[tile];
         take_arrivals(tile);
@@ -59,59 +63,87 @@ void Routers::visit(int block) {
     block_ = &fabric_.blocks[block];
     first_port_ = block_->first_port;
     lanes_ = fabric_.lanes.data() + fabric_.lane_index(first_port_, 0);
+    slots_ = tile_->slots.data();
+    inlets_ = fabric_.inlets.data() + first_port_;
+    outlets_ = fabric_.outlets.data() + first_port_;
 }
 
-void Routers::take_arrivals(int tile) {
+[[gnu::noinline, gnu::flatten]] void Routers::take_arrivals(int tile) {
     const int first_port = fabric_.blocks[tile_->first_block].first_port;
-    Lane* const lanes = fabric_.lanes.data();
-    const std::size_t vcs = settings_.vcs;
-    for (const Part& sender : fabric_.parts) {
-        for (const auto& [flit, port] : sender.flits.due(now_.cycle, tile))
-            __builtin_prefetch(&lanes[port * vcs + flit.vc], 1);
-    }
-    fabric_.collect(&Part::credits, part_, tile,
-                    [&](const CreditArrival& credit) { credits_.refund(credit.port, credit.vc); });
-    fabric_.collect(&Part::flits, part_, tile, [&](const FlitArrival& arrival) {
-        Lane& lane = lanes[arrival.port * vcs + arrival.flit.vc];
-        woken_ports_.insert_if(lane.flits == 0, arrival.port - first_port);
-        woken_vcs_[arrival.port - first_port] = arrival.flit.vc;
-        store(lane, arrival.flit);
+    const int vcs = settings_.vcs;
+    Lane* const lanes = fabric_.lanes.data() + fabric_.lane_index(first_port, 0);
+    fabric_.collect(&Part::credits, part_, tile, [&](auto credits) { credits_.refund(credits); });
+    fabric_.collect(&Part::flits, part_, tile, [&](auto arrivals) {
+        if (tile_->free_count < arrivals.size()) tile_->add_slots(arrivals.size());
+        slots_ = tile_->slots.data();
+        for (const auto& [flit, port] : arrivals)
+            __builtin_prefetch(&lanes[(port - first_port) * vcs + flit.vc], 1);
+        for (const auto& [flit, port] : arrivals) {
+            const int index = (port - first_port) * vcs + flit.vc;
+            woken_ports_.insert_if(lanes[index].flits == 0, port - first_port);
+            woken_lanes_[port - first_port] = index;
+            store(lanes[index], flit);
+        }
     });
     // Lanes join the lists by ascending input, in whatever order their flits were sent.
+    LaneIndex* end = selected_.data();
     int end_of_block = 0;
+    int first_of_block = 0;
     woken_ports_.drain([&](int place) {
-        const int port = first_port + place;
-        if (port >= end_of_block) {
-            const int block = fabric_.inlets[port].router >> fabric_.block_shift;
+        if (place >= end_of_block) [[unlikely]] {
+            enlist({selected_.data(), std::exchange(end, selected_.data())});
+            const int block = fabric_.inlets[first_port + place].router >> fabric_.block_shift;
             visit(block);
             tile_->busy_blocks |= std::uint64_t{1} << (block - tile_->first_block);
-            end_of_block = first_port_ + block_->ports;
+            first_of_block = (first_port_ - first_port) * vcs;
+            end_of_block = first_port_ - first_port + block_->ports;
         }
-        wake(port - first_port_, woken_vcs_[place]);
+        *end++ = woken_lanes_[place] - first_of_block;
     });
+    enlist({selected_.data(), end});
 }
 
-/// A flit has come to an empty lane.
-void Routers::wake(int port, int vc) {
-    const LaneIndex index = port * settings_.vcs + vc;
-    Lane& lane = lanes_[index];
-    if (settings_.routing_delay == 0 && lane.state == Lane::State::idle)
-        return begin_packet(index, lane);
-    join(static_cast<Stage>(
-             choose<int>(lane.state == Lane::State::active, SWITCH_ALLOCATION, ROUTING)),
-         index);
+/// Puts each lane that has a flit, and is on no list, on the one for that flit.
+[[gnu::noinline]] void Routers::enlist(Batch batch) {
+    if (batch.empty()) return;
+    const auto wants_switch = [](const Lane& lane) {
+        return both(lane.state != Lane::State::idle, lane.granted_port != holding);
+    };
+    if (fabric_.health || (settings_.speculates && settings_.routing_delay == 0)) {
+        // Here a head may join the same list as other flits, and a body that for routing.
+        for (const LaneIndex index : batch) {
+            Lane& lane = lanes_[index];
+            if (lane.flits > 0 && lane.state == Lane::State::idle) {
+                begin_packet(index, lane);
+            } else {
+                join(lane.state == Lane::State::discarding ? ROUTING : SWITCH_ALLOCATION, index,
+                     lane.flits > 0 && wants_switch(lane));
+            }
+        }
+        return;
+    }
+    mark(batch, [&](const Lane& lane) {
+        return choose(lane.flits > 0,
+                      choose(lane.state == Lane::State::idle, 1, choose(wants_switch(lane), 2, 0)),
+                      0);
+    });
+    Queue& routing = block_->queues[ROUTING];
+    Queue& switching = block_->queues[SWITCH_ALLOCATION];
+    const Batch heads = gather(batch, 0, routing.lanes + routing.size);
+    switching.size += gather(batch, 1, switching.lanes + switching.size).size();
+    if (settings_.routing_delay > 0) {
+        routing.size += heads.size();
+    } else {
+        for (const LaneIndex index : heads) begin_packet(index, lanes_[index]);
+    }
 }
 
 void Routers::store(Lane& lane, const Flit& flit) {
-    if (tile_->free_slots.empty()) [[unlikely]]
-        tile_->add_slots();
-    const std::uint32_t index = tile_->free_slots.back();
-    tile_->free_slots.pop_back();
-    Slot* slots = tile_->slots.data();
-    Slot& slot = slots[index];
+    const std::uint32_t index = tile_->free_slots[--tile_->free_count];
+    Slot& slot = slots_[index];
     slot.flit = flit;
     const bool is_first = lane.flits == 0;
-    slots[choose(is_first, index, lane.back)].next = index;
+    slots_[choose(is_first, index, lane.back)].next = index;
     lane.front = choose(is_first, index, lane.front);
     lane.back = index;
     ++lane.flits;
@@ -124,19 +156,19 @@ void Routers::store(Lane& lane, const Flit& flit) {
     }
 }
 
-Flit Routers::pop(Lane& lane) {
-    const Slot& slot = tile_->slots[lane.front];
-    tile_->free_slots.push_back(std::exchange(lane.front, slot.next));
+const Flit& Routers::pop(Lane& lane) {
+    const Slot& slot = slots_[lane.front];
+    tile_->free_slots[tile_->free_count++] = std::exchange(lane.front, slot.next);
     --lane.flits;
     return slot.flit;
 }
 
 [[gnu::noinline]] std::int32_t Routers::weigh(const Lane& lane) const {
     if (settings_.priority == Priority::queue_length) return lane.flits;
-    const Slot* slot = &tile_->slots[lane.front];
+    const Slot* slot = &slots_[lane.front];
     std::int32_t priority = slot->priority;
     for (int behind = settings_.donates_priority ? lane.flits - 1 : 0; behind > 0; --behind) {
-        slot = &tile_->slots[slot->next];
+        slot = &slots_[slot->next];
         priority = std::max(priority, slot->priority);
     }
     return priority;
@@ -182,7 +214,7 @@ void Routers::step() {
     const Batch routed = advance(ROUTING, settings_.routing_delay, [](Batch /*batch*/) {});
     const Batch allocated =
         advance(VC_ALLOCATION, settings_.vc_delay, [&](Batch batch) { decide_vcs(batch); });
-    const Batch holding = advance(HOLDING, 1, [&](Batch batch) { decide_held(batch); });
+    const Batch held = advance(HOLDING, 1, [&](Batch batch) { decide_held(batch); });
     const Batch switched = advance(SWITCH_ALLOCATION, settings_.switch_delay,
                                    [&](Batch batch) { decide_switch(batch); });
     if (settings_.speculates || settings_.switch_delay > 1) {
@@ -194,13 +226,13 @@ void Routers::step() {
         lane.state == Lane::State::discarding ? discard(index, lane) : route(index, lane);
     }
     commit_vcs(allocated);
-    for (const LaneIndex index : holding) set_held(lanes_[index], false);
+    for (const LaneIndex index : held) set_held(lanes_[index], false);
     // The held come first. They lie in one list with the others, so that both can be sorted
     // together.
     Batch crossing = switched;
-    if (!holding.empty()) {
-        std::ranges::copy(switched, holding.data() + holding.size());
-        crossing = {holding.data(), holding.size() + switched.size()};
+    if (!held.empty()) {
+        std::ranges::copy(switched, held.data() + held.size());
+        crossing = {held.data(), held.size() + switched.size()};
     }
     commit_switch(draws_in_order_ && routes_ahead_ ? sorted_by_router(crossing) : crossing);
 }
@@ -247,7 +279,7 @@ void Routers::adopt_route(LaneIndex index, Lane& lane, std::span<Choice> choices
 
 /// Finds the route at the next router now, and asks only for the channels that queue for its port.
 [[gnu::noinline]] void Routers::split_by_next_output(Lane& lane) {
-    const int next_port = fabric_.outlets[first_port_ + lane.port_of(lane.choice)].target;
+    const int next_port = outlets_[lane.port_of(lane.choice)].target;
     if (fabric_.is_node_port(next_port)) return;
     Flit& head = front_of(lane);
     route_ahead(head, lane, next_port);
@@ -283,41 +315,38 @@ void Routers::adopt_route(LaneIndex index, Lane& lane, std::span<Choice> choices
 }
 
 void Routers::return_credit(const Lane& lane) {
-    const int port = first_port_ + lane.input;
-    const Inlet& inlet = fabric_.inlets[port];
-    const Cycle departure =
-        fabric_.timetable ? fabric_.timetable->send_credit(port, now_) : now_.cycle;
-    part_.credits.post(departure + inlet.delay, inlet.tile, {inlet.origin, lane.vc});
+    const Inlet& inlet = inlets_[lane.input];
+    const std::uint32_t departure =
+        timetable_ ? fabric_.postcodes.of(timetable_->send_credit(first_port_ + lane.input, now_))
+                   : credit_departure_;
+    CreditArrival& credit = part_.credits.post(departure + inlet.postcode);
+    credit.port = inlet.origin;
+    credit.vc = lane.vc;
 }
 
-/// Sends the front flit on, and returns whether another of its packet waits.
-bool Routers::forward(LaneIndex index, Lane& lane) {
+/// Sends the front flit on.
+void Routers::forward(Lane& lane) {
     const int port = first_port_ + lane.out_port;
-    Outlet& outlet = fabric_.outlets[port];
-    if (routes_ahead_ && !settings_.queues_by_next_output && front_of(lane).is_head() &&
+    Outlet& outlet = outlets_[lane.out_port];
+    const std::uint32_t departure =
+        timetable_ ? fabric_.postcodes.of(timetable_->send_flit(router_of(lane), port, now_))
+                   : flit_departure_;
+    FlitArrival& arrival = part_.flits.post(departure + outlet.postcode);
+    const Flit& flit = pop(lane);
+    const bool is_tail = flit.is_tail();
+    arrival.port = outlet.target;
+    arrival.flit = flit;
+    arrival.flit.hops = flit.hops + 1;
+    arrival.flit.vc = lane.out_vc;
+    if (routes_ahead_ && !settings_.queues_by_next_output && flit.is_head() &&
         !fabric_.is_node_port(outlet.target)) {
-        front_of(lane).vc = lane.out_vc;
-        route_ahead(front_of(lane), lane, outlet.target);
+        route_ahead(arrival.flit, lane, outlet.target);
     }
-    const Cycle departure = fabric_.timetable
-                                ? fabric_.timetable->send_flit(router_of(lane), port, now_)
-                                : now_.cycle + settings_.crossbar_delay;
-    const Flit flit = pop(lane);
-    Flit& sent =
-        part_.flits.post(departure + outlet.delay, outlet.tile, {flit, outlet.target}).flit;
-    sent.hops = flit.hops + 1;
-    sent.vc = lane.out_vc;
-    credits_.spend(port, lane.out_vc, flit.is_tail());
     ++outlet.flits;
-    ++part_.accounts.flit_hops;
+    credits_.spend(port, lane.out_vc, is_tail);
     return_credit(lane);
-
-    const bool has_more = lane.flits > 0;
-    lane.state =
-        static_cast<Lane::State>(choose(flit.is_tail(), static_cast<int>(Lane::State::idle),
-                                        static_cast<int>(Lane::State::active)));
-    if (both(flit.is_tail(), has_more)) begin_packet(index, lane);
-    return both(!flit.is_tail(), has_more);
+    lane.state = static_cast<Lane::State>(choose(is_tail, static_cast<int>(Lane::State::idle),
+                                                 static_cast<int>(Lane::State::active)));
 }
 
 }  // namespace whorl::network

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <functional>
 #include <memory>
@@ -28,11 +29,17 @@ public:
 private:
     using Batch = std::span<LaneIndex>;
 
+    // Besides ports and `none`, in `granted_port`.
+    static constexpr std::uint16_t stalled =
+        none - 1;  ///< a head may bid, but its grant will not count
+    static constexpr std::uint16_t holding = none - 2;
+
     // routers.cpp: arrivals, the step, routing and departures.
     void take_arrivals(int tile);
-    void wake(int port, int vc);
+    void enlist(Batch batch);
     void store(Lane& lane, const Flit& flit);
-    Flit pop(Lane& lane);
+    /// Valid until the next is stored.
+    const Flit& pop(Lane& lane);
     void visit(int block);
     void step();
     template <class Decide>
@@ -46,7 +53,7 @@ private:
     void discard(LaneIndex index, Lane& lane);
     void return_credit(const Lane& lane);
     void route_ahead(Flit& head, const Lane& lane, int next_port);
-    bool forward(LaneIndex index, Lane& lane);
+    void forward(Lane& lane);
     [[nodiscard]] std::int32_t weigh(const Lane& lane) const;
 
     void hold_auction(Allocator& allocator, Matrix matrix, std::size_t memory, BidList& bids,
@@ -62,10 +69,35 @@ private:
         queue.size += wanted ? 1 : 0;
     }
 
+    /// Gives each lane of a batch a mark, of which `gather` tests one bit. The two are apart, since
+    /// a store whose place depends on the last test would hold up the loads for the next.
+    template <class MarkOf>
+    void mark(Batch batch, const MarkOf& mark_of) {
+        std::ranges::transform(batch, marks_.begin(),
+                               [&](LaneIndex index) { return mark_of(lanes_[index]); });
+    }
+
+    Batch gather(Batch batch, int bit, LaneIndex* first) const {
+        LaneIndex* end = first;
+        const std::uint16_t* marks = marks_.data();
+        for (const LaneIndex index : batch) {
+            *end = index;
+            end += *marks++ >> bit & 1;
+        }
+        return {first, end};
+    }
+
+    /// The lanes that pass a test, without a branch. Valid until the next call.
+    template <class Test>
+    Batch select(Batch batch, const Test& passes) {
+        mark(batch, passes);
+        return gather(batch, 0, selected_.data());
+    }
+
     [[nodiscard]] std::int32_t priority_of(const Lane& lane) const {
         return settings_.priority == Priority::none ? 0 : weigh(lane);
     }
-    [[nodiscard]] Flit& front_of(const Lane& lane) const { return tile_->slots[lane.front].flit; }
+    [[nodiscard]] Flit& front_of(const Lane& lane) const { return slots_[lane.front].flit; }
     [[nodiscard]] int router_of(const Lane& lane) const {
         return block_->first_router + lane.router;
     }
@@ -101,6 +133,7 @@ private:
     void decide_held(Batch batch);
     void check_grant(Lane& lane, bool vcs_are_decided) const;
     void commit_switch(Batch batch);
+    void hold_switch(Batch winners);
 
     // excision.cpp
     void excise_from(LaneIndex index, Lane& lane,
@@ -109,6 +142,7 @@ private:
     Fabric& fabric_;
     Part& part_;
     Credits& credits_;
+    Timetable* timetable_;
     const RouterSettings settings_;
     const bool routes_ahead_;
     const bool draws_in_order_;  ///< whether the routers of a block must route in the order of
@@ -118,8 +152,14 @@ private:
     Tile* tile_ = nullptr;
     Block* block_ = nullptr;
     Lane* lanes_ = nullptr;
+    Slot* slots_ = nullptr;
+    Inlet* inlets_ = nullptr;
+    Outlet* outlets_ = nullptr;
     int first_port_ = 0;
     Timetable::Moment now_;
+    // Unless a timetable says otherwise.
+    std::uint32_t credit_departure_ = 0;
+    std::uint32_t flit_departure_ = 0;
 
     std::unique_ptr<Allocator> vc_allocator_;
     std::unique_ptr<Allocator> switch_allocator_;
@@ -128,8 +168,10 @@ private:
     BidList speculative_bids_;
     std::array<std::vector<LaneIndex>, STAGES> batches_;
     std::vector<LaneIndex> sorted_;
-    BitSet woken_ports_;  ///< of the tile: where a flit has come to an empty lane
-    std::vector<std::uint16_t> woken_vcs_;
+    std::vector<LaneIndex> selected_;
+    std::vector<std::uint16_t> marks_;
+    BitSet woken_ports_;                  ///< of the tile: where a flit has come to an empty lane
+    std::vector<LaneIndex> woken_lanes_;  ///< of those ports, counted from the tile's first
 };
 
 }  // namespace whorl::network

@@ -16,13 +16,13 @@ SharedBuffers::SharedBuffers(BufferSettings settings, std::vector<int> round_tri
         ports_.push_back({.quota = settings_.slots, .shortest_round_trip = round_trip});
 }
 
-bool SharedBuffers::has_slot(int port, int vc) const {
+[[gnu::noinline]] bool SharedBuffers::has_slot(int port, int vc) const {
     return channels_[channel_index(port, vc)].reserved > 0 ||
            pools_used_[pool_index(port, vc)] < pool_size(vc) ||
            ports_[port].common_used < settings_.common_slots;
 }
 
-bool SharedBuffers::is_full(int port, int vc, int used) const {
+[[gnu::noinline]] bool SharedBuffers::is_full(int port, int vc, int used) const {
     return !has_slot(port, vc) ||
            used >= (has_feedback() ? quota_by_feedback(port, vc) : ports_[port].quota);
 }
@@ -55,12 +55,12 @@ void SharedBuffers::update_quota(Port& port) const {
         port.quota = settings_.slots >> std::bit_width(port.packets - 1U);
 }
 
-void SharedBuffers::take(int port) {
+[[gnu::noinline]] void SharedBuffers::take(int port) {
     ++ports_[port].packets;
     update_quota(ports_[port]);
 }
 
-void SharedBuffers::spend(int port, int vc, int used) {
+[[gnu::noinline]] void SharedBuffers::spend(int port, int vc, int used) {
     Channel& channel = channels_[channel_index(port, vc)];
     if (channel.reserved > 0) {
         --channel.reserved;
@@ -74,7 +74,7 @@ void SharedBuffers::spend(int port, int vc, int used) {
     }
 }
 
-void SharedBuffers::end_packet(int port, int vc) {
+[[gnu::noinline]] void SharedBuffers::end_packet(int port, int vc) {
     for (int& reserved = channels_[channel_index(port, vc)].reserved; reserved > 0; --reserved)
         free_slot(port, vc);
     --ports_[port].packets;
@@ -85,7 +85,7 @@ void SharedBuffers::free_slot(int port, int vc) {
     if (--pools_used_[pool_index(port, vc)] >= pool_size(vc)) --ports_[port].common_used;
 }
 
-void SharedBuffers::refund(int port, int vc, bool reserve) {
+[[gnu::noinline]] void SharedBuffers::refund(int port, int vc, bool reserve) {
     Channel& channel = channels_[channel_index(port, vc)];
     if (reserve) {
         ++channel.reserved;

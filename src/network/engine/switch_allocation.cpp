@@ -8,9 +8,6 @@
 namespace whorl::network {
 namespace {
 
-/// In `granted_port`: a head that may bid, but whose grant will not count.
-constexpr std::uint16_t stalled = none - 1;
-
 int dealt_place(int port, int speedup, int client) {
     return speedup == 1 ? port : port * speedup + client % speedup;
 }
@@ -30,8 +27,8 @@ int Routers::column_of(const Lane& lane, int port) const {
 }
 
 bool Routers::has_output_room(int port) const {
-    return settings_.output_buffer < 0 || !fabric_.timetable ||
-           fabric_.timetable->output_queue(first_port_ + port, now_) < settings_.output_buffer;
+    return settings_.output_buffer < 0 || !timetable_ ||
+           timetable_->output_queue(first_port_ + port, now_) < settings_.output_buffer;
 }
 
 bool Routers::has_credit(const Lane& lane) const {
@@ -57,20 +54,19 @@ void Routers::bid_for_switch(LaneIndex index, int port, std::int32_t priority, B
     const Lane& lane = lanes_[index];
     if (settings_.holds_switch && is_held(lane, port)) return;
     const int row = row_of(lane);
-    Bid* rival =
-        bids.add_if_first({.preference = priority,
-                           .priority = priority,
-                           .row = static_cast<std::uint16_t>(row),
-                           .first_column = static_cast<std::uint16_t>(column_of(lane, port)),
-                           .lane = index,
-                           .port = static_cast<std::uint16_t>(port)});
-    if (!rival) return;
+    auto [bid, is_new] = bids.find_or_add(row, column_of(lane, port));
+    if (is_new) {
+        bid.priority = bid.preference = priority;
+        bid.lane = index;
+        bid.port = port;
+        return;
+    }
     const int turn = fabric_.first_vcs[first_place(first_port_, settings_.input_speedup) + row];
     const auto claim = [&](std::int32_t of, LaneIndex by) {
         return claim_of(of, turns_until(lanes_[by].vc, turn, settings_.vcs), by);
     };
-    rival->lane = client_of(std::min(claim(priority, index), claim(rival->priority, rival->lane)));
-    rival->priority = rival->preference = std::max(priority, rival->priority);
+    bid.lane = client_of(std::min(claim(priority, index), claim(bid.priority, bid.lane)));
+    bid.priority = bid.preference = std::max(priority, bid.priority);
 }
 
 /// A head bids before it has a virtual channel, below all flits that have one.
@@ -127,17 +123,19 @@ void Routers::grant(const Bid& bid, bool has_won) {
 
 [[gnu::noinline, gnu::flatten]] void Routers::decide_switch(Batch batch) {
     bids_.clear();
-    for (const LaneIndex index : batch) {
-        Lane& lane = lanes_[index];
+    const Batch ready = select(batch, [&](Lane& lane) {
         lane.granted_port = none;
-        __builtin_prefetch(&tile_->slots[lane.front]);
-        __builtin_prefetch(&fabric_.inlets[first_port_ + lane.input]);
-        if (lane.state != Lane::State::active) {
-            speculate(index, lane);
-        } else if (has_credit(lane) && has_output_room(lane.out_port)) {
-            __builtin_prefetch(&fabric_.outlets[first_port_ + lane.out_port], 1);
-            bid_for_switch(index, lane.out_port, priority_of(lane), bids_);
-        }
+        if (settings_.speculates && lane.state != Lane::State::active) return true;
+        __builtin_prefetch(&slots_[lane.front]);
+        __builtin_prefetch(&inlets_[lane.input]);
+        __builtin_prefetch(&outlets_[lane.out_port], 1);
+        return both(has_credit(lane), has_output_room(lane.out_port));
+    });
+    for (const LaneIndex index : ready) {
+        Lane& lane = lanes_[index];
+        lane.state == Lane::State::active
+            ? bid_for_switch(index, lane.out_port, priority_of(lane), bids_)
+            : speculate(index, lane);
     }
     hold_auction(*switch_allocator_, fabric_.switch_matrix(block_->ports), block_->switch_memory,
                  bids_, true);
@@ -165,16 +163,31 @@ void Routers::decide_held(Batch batch) {
 }
 
 [[gnu::noinline, gnu::flatten]] void Routers::commit_switch(Batch batch) {
-    for (const LaneIndex index : batch) {
+    const Batch winners = select(batch, [](const Lane& lane) { return lane.granted_port != none; });
+    part_.accounts.flit_hops += std::ssize(winners);
+    for (const LaneIndex index : winners) {
         Lane& lane = lanes_[index];
-        if (lane.granted_port == none || (lane.state != Lane::State::active && !piggyback(lane)) ||
-            credits_.would_overflow(first_port_ + lane.out_port, lane.out_vc)) {
-            join(SWITCH_ALLOCATION, index);
-            continue;
+        if ((lane.state == Lane::State::active || piggyback(lane)) &&
+            !credits_.would_overflow(first_port_ + lane.out_port, lane.out_vc)) {
+            forward(lane);
+        } else {
+            lane.granted_port = none;
+            --part_.accounts.flit_hops;
         }
-        const bool goes_on = forward(index, lane);
-        join(settings_.holds_switch ? HOLDING : SWITCH_ALLOCATION, index, goes_on);
-        if (settings_.holds_switch && goes_on) set_held(lane, true);
+    }
+    if (settings_.holds_switch) hold_switch(winners);
+    enlist(batch);
+}
+
+void Routers::hold_switch(Batch winners) {
+    for (const LaneIndex index : winners) {
+        Lane& lane = lanes_[index];
+        if (!both(both(lane.granted_port != none, lane.flits > 0),
+                  lane.state == Lane::State::active))
+            continue;
+        lane.granted_port = holding;
+        set_held(lane, true);
+        join(HOLDING, index);
     }
 }
 

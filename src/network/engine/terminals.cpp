@@ -17,7 +17,7 @@ Terminals::Terminals(Fabric& fabric, Part& part, int number)
       numberings_(fabric.model.has_stream_per_node ? nodes_ : 1),
       ejections_{BitSet(last_class_.size()), std::vector<Flit>(last_class_.size())} {}
 
-void Terminals::run_cycle(Traffic& traffic) {
+[[gnu::flatten]] void Terminals::run_cycle(Traffic& traffic) {
     take_arrivals();
     traffic.generate(*this);
     for (int subnet = 0; subnet < fabric_.model.subnets; ++subnet) {
@@ -32,16 +32,19 @@ void Terminals::run_cycle(Traffic& traffic) {
 }
 
 void Terminals::take_arrivals() {
-    fabric_.collect(&Part::credits, part_, part_.node_tile, [&](const CreditArrival& credit) {
-        fabric_.credits.refund(credit.port, credit.vc);
-    });
-    fabric_.collect(&Part::flits, part_, part_.node_tile, [&](const FlitArrival& arrival) {
-        const int node = static_cast<int>(arrival.flit.destination);
-        const int past_first_subnet = arrival.port - fabric_.port_of_node(0, node);
-        const int place =
-            place_of(past_first_subnet == 0 ? 0 : past_first_subnet / fabric_.nodes(), node);
-        ejections_.places.insert(place);
-        ejections_.flits[place] = arrival.flit;
+    fabric_.collect(&Part::credits, part_, part_.node_tile,
+                    [&](auto credits) { fabric_.credits.refund(credits); });
+    fabric_.collect(&Part::flits, part_, part_.node_tile, [&](auto arrivals) {
+        for (const auto& [flit, port] : arrivals) {
+            const int node = static_cast<int>(flit.destination);
+            const int past_first_subnet = port - fabric_.port_of_node(0, node);
+            const int place =
+                place_of(past_first_subnet == 0 ? 0 : past_first_subnet / fabric_.nodes(), node);
+            ejections_.places.insert(place);
+            ejections_.flits[place] = flit;
+            __builtin_prefetch(&fabric_.packets[flit.packet].size);
+            __builtin_prefetch(&fabric_.packets[flit.packet].injected);
+        }
     });
 }
 
@@ -114,16 +117,15 @@ bool Terminals::is_ready(Source& source, int port) {
            (source.sent > 0 || fabric_.credits.is_free(port, source.vc));
 }
 
-Flit Terminals::next_flit(const Source& source) const {
+void Terminals::write_next_flit(const Source& source, Flit& flit) const {
     const Packet& packet = fabric_.packets[source.front];
-    Flit flit{.packet = source.front, .injected = static_cast<std::uint32_t>(fabric_.now)};
+    flit = {.packet = source.front, .injected = static_cast<std::uint32_t>(fabric_.now)};
     flit.destination = packet.destination;
     flit.phase = source.phase;
     flit.vc = source.vc;
     flit.marks = static_cast<unsigned>(packet.kind) << Flit::kind_shift |
                  (source.sent == 0 ? Flit::head_mark : 0) |
                  (source.sent == packet.size - 1 ? Flit::tail_mark : 0);
-    return flit;
 }
 
 void Terminals::choose_vc(Source& source, int port) {
@@ -136,7 +138,8 @@ void Terminals::choose_vc(Source& source, int port) {
         const int entry = fabric_.outlets[port].target;
         Choice* route = fabric_.packets.choices(source.front);
         source.phase = 0;
-        Flit head = next_flit(source);
+        Flit head;
+        write_next_flit(source, head);
         head.vc = vcs.first;
         packet.choices = fabric_.route(head, entry, stream_of(packet.source), route, part_);
         source.phase = static_cast<int>(head.phase);
@@ -159,7 +162,10 @@ void Terminals::send(Source& source, int port) {
     Packet& packet = fabric_.packets[source.front];
     Outlet& outlet = fabric_.outlets[port];
     const int place = place_of(packet.subnet, packet.source);
-    Flit flit = next_flit(source);
+    FlitArrival& arrival = part_.flits.post(fabric_.postcodes.of(fabric_.now) + outlet.postcode);
+    arrival.port = outlet.target;
+    Flit& flit = arrival.flit;
+    write_next_flit(source, flit);
     if (flit.is_head()) {
         if (fabric_.model.routes_ahead() && !fabric_.settings.queues_by_next_output) {
             packet.choices = fabric_.route(flit, outlet.target, stream_of(packet.source),
@@ -171,7 +177,6 @@ void Terminals::send(Source& source, int port) {
     }
     last_class_[place] = packet.traffic_class;
     fabric_.credits.spend(port, source.vc, flit.is_tail());
-    part_.flits.post(fabric_.now + outlet.delay, outlet.tile, {flit, outlet.target});
     ++outlet.flits;
     ++part_.accounts.injected_flits;
     if (fabric_.counts_rates) {
@@ -188,7 +193,8 @@ void Terminals::send(Source& source, int port) {
 void Terminals::retire(int subnet, int node, const Flit& flit) {
     const int port = fabric_.port_of_node(subnet, node);
     const Inlet& inlet = fabric_.inlets[port];
-    part_.credits.post(fabric_.now + inlet.delay, inlet.tile, {inlet.origin, flit.vc});
+    part_.credits.post(fabric_.postcodes.of(fabric_.now) + inlet.postcode) = {inlet.origin,
+                                                                              flit.vc};
 
     Packet& packet = fabric_.packets[flit.packet];
     const std::int64_t order = fabric_.now * fabric_.model.subnets * fabric_.nodes() + port;

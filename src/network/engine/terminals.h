@@ -81,7 +81,7 @@ private:
     void take_arrivals();
     void inject(int subnet, int node);
     [[nodiscard]] bool is_ready(Source& source, int port);
-    [[nodiscard]] Flit next_flit(const Source& source) const;
+    void write_next_flit(const Source& source, Flit& flit) const;
     void choose_vc(Source& source, int port);
     void send(Source& source, int port);
     void retire(int subnet, int node, const Flit& flit);

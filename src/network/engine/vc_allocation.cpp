@@ -36,8 +36,7 @@ std::uint64_t Routers::open_vcs(const Lane& lane, const Choice& choice, int word
     return filter_vcs(word, vcs, [&](int vc) { return credits_.fits(port, vc, size); });
 }
 
-/// Calls `visit(port, word, channels, preference)` for all that the head could take now, and
-/// for some empty sets of channels.
+/// Calls `visit(port, word, channels, preference)` for all that the head could take now.
 template <class Visit>
 void Routers::for_each_offer(const Lane& lane, bool needs_credit, const Visit& visit) const {
     bool has_offer = false;
@@ -51,9 +50,10 @@ void Routers::for_each_offer(const Lane& lane, bool needs_credit, const Visit& v
                 preferred = filter_vcs(word, vcs, [&](int vc) {
                     return credits_.used(first_port_ + lane.port_of(choice), vc) == 0;
                 });
-                visit(lane.port_of(choice), word, vcs ^ preferred, choice.priority + INT32_MIN);
+                if (preferred != vcs)
+                    visit(lane.port_of(choice), word, vcs ^ preferred, choice.priority + INT32_MIN);
             }
-            visit(lane.port_of(choice), word, preferred, choice.priority);
+            if (preferred != 0) visit(lane.port_of(choice), word, preferred, choice.priority);
         }
     }
 }
@@ -71,14 +71,11 @@ void Routers::for_each_offer(const Lane& lane, bool needs_credit, const Visit& v
         for_each_offer(
             lane, settings_.full_vc_is_busy,
             [&](std::uint16_t port, int word, std::uint64_t vcs, std::int32_t preference) {
-                bids_.add(
-                    {.columns = vcs,
-                     .preference = preference,
-                     .priority = priority,
-                     .row = row,
-                     .first_column = static_cast<std::uint16_t>(port * settings_.vcs + 64 * word),
-                     .lane = index,
-                     .port = port});
+                Bid& bid = bids_.add(vcs, row, port * settings_.vcs + 64 * word);
+                bid.preference = preference;
+                bid.priority = priority;
+                bid.lane = index;
+                bid.port = port;
             });
     }
     hold_auction(*vc_allocator_, fabric_.vc_matrix(block_->ports), block_->vc_memory, bids_, false);
