@@ -35,6 +35,7 @@ foreach(room core device grid tune io view stencil neighbors graphs hydro mhd co
 endforeach()
 add_subdirectory(bench)
 include(Install)
+add_subdirectory(examples)
 
 if(WHORL_TESTS)
     enable_testing()

@@ -28,14 +28,14 @@ class Timings:
     peer: list[float] = field(default_factory=list)
 
 
-def execute(command: Sequence[str], folder: Path) -> str:
+def execute(command: Sequence[str], folder: Path, good_statuses: Sequence[int] = (0,)) -> str:
     try:
         done = subprocess.run(
             command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, text=True
         )
     except OSError as error:
         raise BenchError(f"cannot run {command[0]}: {error.strerror}") from error
-    if done.returncode != 0:
+    if done.returncode not in good_statuses:
         last_words = (done.stderr or done.stdout).strip()[-1000:]
         raise BenchError(f"{shlex.join(command)} exited with {done.returncode}:\n{last_words}")
     return done.stdout

@@ -20,8 +20,19 @@ constexpr const char* run_footer = R"(Examples:
   whorl run clover.in
   whorl run clover.in x_cells=3840 y_cells=3840 --device cuda --json
   whorl run clover.in --out results --save final.h5 --save 'frame_*.png' --every 50
+  whorl run mesh.cfg injection_rate=0.2 random_dead_links=4 --save load.png
 
 Exit status: 0 done, 1 the run failed, 2 bad usage or input, 128+n stopped by signal n.)";
+
+constexpr const char* sweep_footer =
+    R"(VALUE may be a range, FIRST:LAST:STEP or FIRST:LAST:xFACTOR, or a list, a,b,c.
+
+Examples:
+  whorl sweep mesh.cfg routing_function=dor,valiant
+  whorl sweep mesh.cfg injection_rate=0.02:0.4:0.02 --seeds 10
+  whorl sweep clover.in x_cells=120:960:x2 --plot kinetic_energy
+
+For a network it draws latency against load, and finds the saturation point.)";
 
 constexpr const char* tune_footer = R"(Examples:
   whorl tune clover.in x_cells=3840 y_cells=3840 --budget 30
@@ -60,7 +71,7 @@ void add_json_flag(CLI::App& app) {
 }
 
 void add_input_options(CLI::App& app, RunOptions& options) {
-    app.add_option("FILE", options.input, "A CloverLeaf deck or an Astaroth conf")
+    app.add_option("FILE", options.input, "A CloverLeaf deck, an Astaroth conf or a BookSim config")
         ->required()
         ->type_name("");
     app.add_option("KEY=VALUE", options.overrides, "Overrides a key of the input")->type_name("");
@@ -69,10 +80,14 @@ void add_input_options(CLI::App& app, RunOptions& options) {
         ->type_name("KIND");
 }
 
-void add_extent_options(CLI::App& app, RunOptions& options) {
+void add_steps_option(CLI::App& app, RunOptions& options) {
     app.add_option("--steps", options.steps, "End after exactly N steps")
         ->type_name("N")
         ->transform(whole_number<std::int64_t>(0));
+}
+
+void add_extent_options(CLI::App& app, RunOptions& options) {
+    add_steps_option(app, options);
     app.add_option("--initial", options.initial, "Start from an HDF5 file or .mesh folder")
         ->type_name("FILE");
 }
@@ -109,7 +124,8 @@ void add_saving(CLI::App& app, std::filesystem::path& out,
 
 void add_output_options(CLI::App& app, RunCommand& command) {
     RunOptions& options = command.options;
-    add_saving(app, options.out, options.saves, "Write the final state (.h5) or a picture (.png)");
+    add_saving(app, options.out, options.saves,
+               "Write the final state (.h5), a picture (.png) or link loads (.csv)");
     app.add_option("--every", options.every, "Save every N steps where FILE has * for the step")
         ->type_name("N")
         ->transform(whole_number<std::int64_t>(1));
@@ -117,6 +133,22 @@ void add_output_options(CLI::App& app, RunCommand& command) {
         ->type_name("NAME");
     add_json_flag(app);
     app.add_flag("--quiet", command.quiet, "Show no progress bar");
+}
+
+void add_sweep_options(CLI::App& app, SweepCommand& command) {
+    runner::SweepOptions& options = command.options;
+    add_input_options(app, options.run);
+    add_steps_option(app, options.run);
+    app.add_option("--seeds", options.seeds,
+                   "Repeat each run of a network with N seeds (default: 5)")
+        ->type_name("N")
+        ->transform(whole_number(1));
+    add_device_options(app, options.run);
+    add_saving(app, options.run.out, options.run.saves,
+               "Name the table (default: sweep.csv) or the plot (sweep.png)");
+    app.add_option("--plot", options.column, "The column of the table to plot")->type_name("NAME");
+    add_json_flag(app);
+    app.add_flag("--quiet", command.quiet, "Show no progress");
 }
 
 void add_tune_options(CLI::App& app, TuneCommand& command) {
@@ -296,6 +328,10 @@ Command parse(Arguments arguments) {
                    "auto (default), off, or a configuration: NAME=VALUE,NAME=VALUE")
         ->type_name("WHICH");
     add_output_options(run, command);
+    SweepCommand sweeping;
+    CLI::App& sweep = *app.add_subcommand(
+        "sweep", "Run an input over ranges of its keys, into a table and a plot");
+    add_sweep_options(*sweep.footer(sweep_footer), sweeping);
     TuneCommand tuning;
     CLI::App& tune = *app.add_subcommand("tune", "Fit an input's kernels to a device");
     add_tune_options(*tune.footer(tune_footer), tuning);
@@ -316,6 +352,7 @@ Command parse(Arguments arguments) {
         throw InputError(usage_error(app, error));
     }
     if (run.parsed()) return command;
+    if (sweep.parsed()) return sweeping;
     if (tune.parsed()) return tuning;
     if (label.parsed()) return labelling;
     return DevicesCommand{};

@@ -4,6 +4,7 @@
 #include <string>
 #include <variant>
 
+#include "run/sweep.h"
 #include "run/tuning.h"
 #include "whorl/label.h"
 #include "whorl/run.h"
@@ -14,6 +15,11 @@ using Arguments = std::span<const char* const>;
 
 struct RunCommand {
     RunOptions options;
+    bool quiet = false;
+};
+
+struct SweepCommand {
+    runner::SweepOptions options;
     bool quiet = false;
 };
 
@@ -34,7 +40,8 @@ struct ShowText {
     std::string text;
 };
 
-using Command = std::variant<RunCommand, TuneCommand, LabelCommand, DevicesCommand, ShowText>;
+using Command =
+    std::variant<RunCommand, SweepCommand, TuneCommand, LabelCommand, DevicesCommand, ShowText>;
 
 /// Takes `argv` whole. Throws InputError for bad usage.
 Command parse(Arguments arguments);

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 #include <unistd.h>
-#include <nlohmann/json.hpp>
 
 #include <exception>
 #include <filesystem>
@@ -12,14 +11,13 @@
 #include "cli/console.h"
 #include "cli/signals.h"
 #include "core/text.h"
+#include "run/json.h"
 #include "whorl/devices.h"
 #include "whorl/label.h"
 #include "whorl/run.h"
 
 namespace whorl::cli {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 constexpr int exit_done = 0;
 constexpr int exit_failed = 1;
@@ -33,16 +31,19 @@ struct Outcome {
     std::string error{};
 };
 
-/// Messages quote file names, which need not be UTF-8.
-std::string to_line(const Json& object) {
-    return object.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
-}
+std::string to_line(const Json& object) { return to_text(object) + '\n'; }
 
 template <class Result>
 std::string closing_line(const Result& result, std::string_view no_work) {
     return fmt::format("{}: {} ({:.3f} s in the loop, {:.3f} s in all)\n", result.device,
                        result.speed.nanoseconds > 0 ? describe(result.speed) : no_work,
                        result.seconds.loop, result.seconds.total);
+}
+
+template <class Result>
+int exit_status_of(const Result& result) {
+    if (result.status == "stopped") return exit_by_signal + stop_signal();
+    return result.error.empty() ? exit_done : exit_failed;
 }
 
 void pass_on_warnings_and_signals(RunOptions& options, Console& console) {
@@ -63,16 +64,21 @@ Outcome run_input(RunCommand command, bool json, Console& console) {
     pass_on_warnings_and_signals(options, console);
 
     const RunResult result = run(options);
-    Outcome outcome{.output = json ? result.json + '\n' : closing_line(result, "no step taken"),
+    Outcome outcome{.exit_status = exit_status_of(result),
+                    .output = json ? result.json + '\n' : closing_line(result, "no step taken"),
                     .error = result.error};
     // Scripts take all of stdout for BookSim's.
     if (!json && result.kind == "network") options.inform(std::exchange(outcome.output, {}));
-    if (result.status == "stopped") {
-        outcome.exit_status = exit_by_signal + stop_signal();
-    } else if (!result.error.empty()) {
-        outcome.exit_status = exit_failed;
-    }
     return outcome;
+}
+
+Outcome sweep_input(SweepCommand command, bool json, Console& console) {
+    pass_on_warnings_and_signals(command.options.run, console);
+    command.options.progress = [&](std::size_t ended) {
+        if (!command.quiet) console.show_activity(fmt::format("{} runs have ended", ended));
+    };
+    const runner::SweepReport report = runner::sweep(command.options);
+    return {exit_status_of(report), json ? report.json + '\n' : report.text, report.error};
 }
 
 Outcome tune_or_list(TuneCommand command, bool json, Console& console) {
@@ -149,6 +155,9 @@ Outcome execute(Arguments arguments, Console& console) {
         const Command command = parse(arguments);
         if (const auto* run = std::get_if<RunCommand>(&command)) {
             return run_input(*run, json, console);
+        }
+        if (const auto* sweeping = std::get_if<SweepCommand>(&command)) {
+            return sweep_input(*sweeping, json, console);
         }
         if (const auto* tuning = std::get_if<TuneCommand>(&command)) {
             return tune_or_list(*tuning, json, console);

@@ -27,6 +27,10 @@ public:
         return network::link_loads(engine_, experiment_ ? experiment_->window() : 0);
     }
 
+    [[nodiscard]] std::vector<std::filesystem::path> files_read() const override {
+        return study_->files_read;
+    }
+
     void load(const std::filesystem::path& initial) override {
         throw InputError(
             fmt::format("--initial {}: a network always starts empty", initial.string()));

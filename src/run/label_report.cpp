@@ -130,7 +130,7 @@ std::string json_of(const Findings& findings, const LabelOptions& options) {
     }
     if (options.verify) object["verified"] = true;
 
-    std::string text = object.dump(-1, ' ', false, Json::error_handler_t::replace);
+    std::string text = to_text(object);
     if (findings.subject != Subject::stream || options.answer) return text;
     text.pop_back();
     return text.append(R"(,"batches":[)").append(findings.batches).append("]}");

@@ -12,6 +12,7 @@
 #include "run/kinds.h"
 #include "run/loop.h"
 #include "run/memory.h"
+#include "run/prepared_run.h"
 
 namespace whorl {
 namespace {
@@ -58,17 +59,14 @@ std::string to_json(const RunResult& result, const Simulation& simulation,
                             {"seconds", tuner->seconds()}};
     }
     object.update(simulation.results());
-    // Messages quote file names, which need not be UTF-8.
-    return object.dump(-1, ' ', false, Json::error_handler_t::replace);
+    return to_text(object);
 }
 
 }  // namespace
 
-RunResult run(const RunOptions& options) try {
-    const Stopwatch elapsed;
-    check_options(options);
-    const Input input = runner::read_input(options);
-    const runner::Job job = runner::read_job(input, options);
+RunResult runner::run_input(const Input& input, const RunOptions& options,
+                            const Stopwatch& elapsed) {
+    const Job job = read_job(input, options);
     const auto device = runner::open_device(job, options);
     const auto simulation = job.make_simulation(*device);
     const auto machine = tune::machine_with(*device, options.threads);
@@ -79,6 +77,12 @@ RunResult run(const RunOptions& options) try {
     result.device = device->properties().description;
     result.json = to_json(result, *simulation, tuner.get());
     return result;
+}
+
+RunResult run(const RunOptions& options) try {
+    const Stopwatch elapsed;
+    check_options(options);
+    return runner::run_input(runner::read_input(options), options, elapsed);
 } catch (const std::bad_alloc&) {
     throw runner::out_of_memory();
 }

@@ -12,6 +12,8 @@
 #include "core/text.h"
 #include "io/openpmd.h"
 #include "io/xdmf.h"
+#include "run/link_files.h"
+#include "view/links.h"
 #include "view/picture.h"
 #include "whorl/version.h"
 
@@ -52,10 +54,21 @@ bool would_overwrite(const fs::path& pattern, const fs::path& file) {
     return fs::equivalent(fs::weakly_canonical(at_step(pattern, step), absent), target, absent);
 }
 
-void check_save(const fs::path& save, const RunOptions& options) {
-    if (!is_state(save) && !is_picture(save)) {
+void check_suffix(const fs::path& save, const std::optional<LinkLoads>& network) {
+    if (!network) {
+        if (is_state(save) || is_picture(save)) return;
         refuse(save, "unknown suffix; use .h5 for the state or .png for a picture");
     }
+    if (is_picture(save) && network->radices.empty()) {
+        refuse(save, "only a mesh or a torus has a heat map; .csv lists the load of every channel");
+    }
+    if (!is_picture(save) && lower_case(save.extension().native()) != ".csv") {
+        refuse(save,
+               "unknown suffix; use .csv for the load of every channel or .png for a heat map");
+    }
+}
+
+void check_save(const fs::path& save, const RunOptions& options, std::vector<fs::path> sources) {
     if (std::ranges::count(save.native(), '*') > (is_series(save) ? 1 : 0)) {
         refuse(save, "* may stand once, in the file's own name");
     }
@@ -64,7 +77,8 @@ void check_save(const fs::path& save, const RunOptions& options) {
     }
     const fs::path pattern = options.out / save;
     if (std::error_code absent; fs::is_directory(pattern, absent)) refuse(save, "this is a folder");
-    for (const fs::path& source : {options.input, options.initial}) {
+    sources.insert(sources.end(), {options.input, options.initial});
+    for (const fs::path& source : sources) {
         if (would_overwrite(pattern, source) ||
             (is_state(save) && would_overwrite(io::xdmf_path(pattern), source))) {
             refuse(save, fmt::format("this would overwrite the input {}", source.string()));
@@ -96,7 +110,8 @@ Saves::Saves(const RunOptions& options, Input input, Simulation& simulation)
       out_(options.out),
       pictured_(pictured_field(options, simulation.fields())) {
     for (const fs::path& save : options.saves) {
-        check_save(save, options);
+        check_suffix(save, simulation.link_loads());
+        check_save(save, options, simulation.files_read());
         patterns_.push_back(out_ / save);
     }
     if (options.every != 0 && std::ranges::none_of(patterns_, is_series)) {
@@ -126,13 +141,17 @@ void Saves::write_final() {
 
 void Saves::write(const fs::path& pattern) const {
     const Progress now = simulation_.progress();
+    const fs::path path = at_step(pattern, std::to_string(now.step));
+    if (const std::optional<LinkLoads> loads = simulation_.link_loads()) {
+        return is_picture(path) ? io::write_png(path, view::draw_link_loads(*loads))
+                                : write_link_table(path, *loads);
+    }
     const io::Snapshot snapshot{.mesh = simulation_.mesh(),
                                 .fields = simulation_.fields(),
                                 .read = std::bind_front(&Simulation::read, &simulation_),
                                 .step = now.step,
                                 .time = now.time,
                                 .dt = now.dt};
-    const fs::path path = at_step(pattern, std::to_string(now.step));
     if (is_picture(path)) {
         io::write_png(path, view::draw_field(snapshot, pictured_));
         return;

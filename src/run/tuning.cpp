@@ -10,14 +10,7 @@
 #include "tune/report.h"
 
 namespace whorl::runner {
-namespace {
-
-/// A driver's messages need not be UTF-8.
-std::string to_text(const Json& object) {
-    return object.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
-}  // namespace
+namespace {}  // namespace
 
 TuneReport tune_input(const TuneOptions& options) {
     const Stopwatch elapsed;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "io/image.h"
+#include "view/colour_map.h"
 #include "view/lettering.h"
 #include "view/scale.h"
 
@@ -23,6 +24,7 @@ inline constexpr int gap = 8;
 inline constexpr int tick_length = 6;
 inline constexpr int above_plot = 92;
 inline constexpr int below_plot = 80;
+inline constexpr int tick_spacing = 80;
 
 struct Box {
     int left = 0, top = 0, width = 0, height = 0;
@@ -54,6 +56,15 @@ void paint_framed(io::Image& image, const Box& box, const ColourAt& colour_at) {
     paint(image, box, colour_at);
 }
 
+/// In pixels from the top left corner of an image.
+struct Point {
+    double x = 0;
+    double y = 0;
+};
+
+/// With smooth edges and round ends, so one of no length is a dot.
+void draw_line(io::Image& image, Point from, Point to, double thickness, io::Rgb colour);
+
 /// The width of the longest label.
 int widest(const std::vector<Tick>& ticks);
 
@@ -69,5 +80,25 @@ void draw_x_axis(io::Image& image, const Box& plot, const std::vector<Tick>& tic
 /// Likewise. A name of more than one letter is turned to run upwards.
 void draw_y_axis(io::Image& image, const Box& plot, const std::vector<Tick>& ticks,
                  std::string_view name);
+
+/// The usual place of a chart, and its frame, grid and axes.
+Box chart_box(const std::vector<Tick>& y_ticks);
+void draw_grid(io::Image& image, const Box& plot, const std::vector<Tick>& x_ticks,
+               std::string_view x_name, const std::vector<Tick>& y_ticks, std::string_view y_name);
+
+/// As many as suit a vertical axis.
+std::vector<Tick> vertical_ticks(const Scale& scale, int height);
+
+struct ColourBar {
+    /// It has a width of its own.
+    ColourBar(Box place, const Scale& scale);
+
+    /// Of the room for its labels.
+    [[nodiscard]] int right() const;
+    void draw(io::Image& image, const ColourMap& map) const;
+
+    Box box;
+    std::vector<Tick> ticks;
+};
 
 }  // namespace whorl::view

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,16 +18,12 @@ namespace {
 // Lengths are in pixels.
 constexpr int longest_side = 960;
 constexpr int shortest_side = 160;
-constexpr int tick_spacing = 80;
-constexpr int bar_width = 22;
-/// The labels of a colour bar seldom need more, so the frames of a film keep one size.
-constexpr int bar_label_room = 100;
 
 /// Where everything goes.
 struct Layout {
     Box plot;
-    Box bar;
-    std::vector<Tick> x_ticks, y_ticks, bar_ticks;
+    std::optional<ColourBar> bar;
+    std::vector<Tick> x_ticks, y_ticks;
     std::string caption;
     int width = 0, height = 0;
 };
@@ -34,11 +31,6 @@ struct Layout {
 double length(const Axis& axis) { return static_cast<double>(axis.cells) * axis.spacing; }
 
 Scale scale_of(const Axis& axis) { return {axis.origin, axis.origin + length(axis)}; }
-
-std::vector<Tick> vertical_ticks(const Scale& scale, int height) {
-    // Five intervals are the fewest that always leave two ticks to read the scale by.
-    return scale.ticks(std::max(5, height / tick_spacing));
-}
 
 /// As many as leave room between their labels.
 std::vector<Tick> horizontal_ticks(const Scale& scale, int width) {
@@ -77,31 +69,18 @@ Layout lay_out(const io::Snapshot& snapshot, const Field& field, const Scale& co
     plot.height = std::max(true_height, shortest_side);
     layout.x_ticks = horizontal_ticks(scale_of(x), plot.width);
     layout.y_ticks = vertical_ticks(scale_of(y), plot.height);
-    layout.bar_ticks = vertical_ticks(colours, plot.height);
 
     plot.left = margin + std::max(left_of_plot(layout.y_ticks), widest(layout.x_ticks) / 2);
     plot.top = above_plot;
-    layout.bar = {plot.right() + margin, plot.top, bar_width, plot.height};
+    const ColourBar& bar =
+        layout.bar.emplace(Box{plot.right() + margin, plot.top, 0, plot.height}, colours);
 
-    const int bar_labels = std::max(widest(layout.bar_ticks) + gap, bar_label_room);
-    const int width = std::max(layout.bar.right() + tick_length + gap + bar_labels,
-                               plot.left + label.width(layout.caption) + margin);
+    const int width = std::max(bar.right(), plot.left + label.width(layout.caption) + margin);
     const int height = plot.bottom() + below_plot;
     // Video encoders want even sizes.
     layout.width = width + width % 2;
     layout.height = height + height % 2;
     return layout;
-}
-
-void draw_scales(io::Image& image, const Layout& layout) {
-    draw_x_axis(image, layout.plot, layout.x_ticks, "x");
-    draw_y_axis(image, layout.plot, layout.y_ticks, "y");
-    const Box& bar = layout.bar;
-    for (const auto& [share, text] : layout.bar_ticks) {
-        const int y = bar.y_at(share);
-        rule(image, {bar.right(), y, tick_length, 1});
-        label.draw(image, text, Align::left, bar.right() + tick_length + gap, y);
-    }
 }
 
 }  // namespace
@@ -120,9 +99,9 @@ io::Image draw_field(const io::Snapshot& snapshot, const Field& field) {
     draw_heading(image, plot, field.name, layout.caption);
     paint_framed(image, plot,
                  [&](int x, int y) { return map(scale.share(pixels[y * plot.width + x])); });
-    paint_framed(image, layout.bar,
-                 [&](int /*x*/, int y) { return map((y + 0.5) / layout.bar.height); });
-    draw_scales(image, layout);
+    layout.bar->draw(image, map);
+    draw_x_axis(image, plot, layout.x_ticks, "x");
+    draw_y_axis(image, plot, layout.y_ticks, "y");
     return image;
 }
 

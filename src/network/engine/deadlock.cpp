@@ -21,18 +21,21 @@ public:
     }
 
     [[nodiscard]] std::vector<Channel> cycle() const {
-        std::unordered_map<std::size_t, std::size_t> awaited;
+        std::unordered_map<std::size_t, Wait> wait_of;
         for (const Wait& wait : waits_) {
-            if (is_stuck_[wait.waiter]) awaited.try_emplace(wait.waiter, wait.awaited);
+            if (is_stuck_[wait.waiter]) wait_of.try_emplace(wait.waiter, wait);
         }
         const auto first = std::find(is_stuck_.begin(), is_stuck_.end(), true);
         if (first == is_stuck_.end()) return {};
-        std::vector<std::size_t> path{static_cast<std::size_t>(first - is_stuck_.begin())};
-        while (auto next = awaited.extract(path.back())) path.push_back(next.mapped());
+        std::vector<Wait> path{wait_of.extract(first - is_stuck_.begin()).mapped()};
+        while (auto next = wait_of.extract(path.back().awaited)) path.push_back(next.mapped());
         std::vector<Channel> channels;
-        for (auto lane = std::ranges::find(path, path.back()); lane + 1 != path.end(); ++lane) {
-            channels.push_back(
-                {fabric_.inlets[*lane / vcs_].origin, static_cast<int>(*lane % vcs_)});
+        for (auto wait = std::ranges::find(path, path.back().awaited, &Wait::waiter);
+             wait != path.end(); ++wait) {
+            // A rival at the same router only passes the wait on, to the channel that both want.
+            const Inlet& inlet = fabric_.inlets[wait->awaited / vcs_];
+            if (wait->is_for_rival && fabric_.lanes[wait->awaited].flits > 0) continue;
+            channels.push_back({inlet.origin, static_cast<int>(wait->awaited % vcs_)});
         }
         return channels;
     }
@@ -41,6 +44,7 @@ private:
     struct Wait {
         std::size_t awaited = 0;
         std::size_t waiter = 0;
+        bool is_for_rival = false;
     };
 
     // Each of these returns false if the lane may yet move whatever other lanes do.
@@ -94,7 +98,7 @@ private:
             if (lane.state != Lane::State::active ||
                 router.first_port + lane.out_port - lane.first_port != port || lane.out_vc != vc)
                 continue;
-            waits_.push_back({index, waiter});
+            waits_.push_back({index, waiter, fabric_.lanes[waiter].flits > 0});
             return true;
         }
         return false;

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/input.h"
+#include "core/stopwatch.h"
+#include "whorl/run.h"
+
+namespace whorl::runner {
+
+/// `whorl::run`, for an input that has been read. `elapsed` counts from the start of the run.
+RunResult run_input(const Input& input, const RunOptions& options, const Stopwatch& elapsed);
+
+}  // namespace whorl::runner
