@@ -28,16 +28,23 @@ Word combine(Word older, Word newer) {
 
 /// Moves the recurrence on by `Count` numbers.
 template <int Count, class Word>
-#ifdef __x86_64__
-[[gnu::target_clones("avx2", "default")]]
-#endif
-void run_on(std::array<Word, 100>& lags) {
+[[gnu::always_inline]] inline void run_on(std::array<Word, 100>& lags) {
     std::array<Word, Count + 100> numbers;
     std::ranges::copy(lags, numbers.begin());
     for (int j = 100; j < Count + 100; ++j) {
         numbers[j] = combine(numbers[j - 100], numbers[j - short_lag]);
     }
     std::copy(numbers.begin() + Count, numbers.end(), lags.begin());
+}
+
+void next_block(std::array<std::uint32_t, 100>& lags) { run_on<block_stride>(lags); }
+
+// Every node draws a fraction in every cycle, which is much of the work at a low load.
+#ifdef __x86_64__
+[[gnu::target_clones("avx2", "default")]]
+#endif
+void next_block(std::array<std::uint64_t, 100>& lags) {
+    run_on<block_stride>(lags);
 }
 
 }  // namespace
@@ -83,7 +90,7 @@ template <class Word>
 void LaggedFibonacci<Word>::refill() {
     if (!is_seeded_) seed(default_seed);
     for (int j = 0; j < long_lag; ++j) block_[j] = lags_[j] & (modulus<Word> - 1);
-    run_on<block_stride>(lags_);
+    next_block(lags_);
     used_ = 0;
 }
 

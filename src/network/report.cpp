@@ -15,7 +15,7 @@ std::string flit_list(const Engine& engine, int traffic_class, bool only_marked)
         if (packet.fate != Fate::in_flight || packet.traffic_class != traffic_class ||
             (only_marked && !packet.is_marked))
             continue;
-        for (int flit = packet.arrived; flit < std::min<int>(packet.size, packet.arrived + shown);
+        for (int flit = packet.arrived; flit < std::min(packet.size, packet.arrived + int{shown});
              ++flit) {
             ids.push_back(packet.first_flit_id + flit * stride);
         }

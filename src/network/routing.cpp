@@ -1,6 +1,7 @@
 #include "network/routing.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "network/engine/credits.h"
 #include "network/faults.h"
@@ -10,14 +11,14 @@ namespace whorl::network {
 int Hop::congestion(int port) const { return credits ? credits->used(first_port + port) : 0; }
 
 bool Hop::is_faulty(int port) const {
-    return health && health->is_faulty(health->wiring().port({router, port}));
+    return health != nullptr && health->is_faulty(health->wiring().port({router, port}));
 }
 
 int keep_live(const Health& health, int router, std::span<Choice> choices) {
-    const auto dead = std::ranges::remove_if(choices, [&](const Choice& choice) {
+    const auto end = std::remove_if(choices.begin(), choices.end(), [&](const Choice& choice) {
         return health.is_dead(health.wiring().port({router, choice.port}));
     });
-    return static_cast<int>(choices.size() - dead.size());
+    return static_cast<int>(end - choices.begin());
 }
 
 void find_route(const Routing& routing, Hop& hop) {
@@ -25,10 +26,12 @@ void find_route(const Routing& routing, Hop& hop) {
     if (hop.health)
         hop.offered = keep_live(*hop.health, hop.router, std::span(hop.choices, hop.offered));
     if (hop.offered < 2 || routing.keeps_all_choices) return;
-    const auto dropped =
-        std::ranges::unique(std::span(hop.choices, hop.offered), {}, &Choice::priority);
-    hop.met_defect |= !dropped.empty();
-    hop.offered -= static_cast<int>(dropped.size());
+    const auto are_equal = [](const Choice& one, const Choice& other) {
+        return one.priority == other.priority;
+    };
+    const auto kept = static_cast<int>(
+        std::unique(hop.choices, hop.choices + hop.offered, are_equal) - hop.choices);
+    hop.met_defect |= std::exchange(hop.offered, kept) != kept;
 }
 
 int most_hops(const Wiring& wiring) { return std::min(4 * wiring.routers() + 64, UINT16_MAX - 1); }

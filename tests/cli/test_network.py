@@ -18,7 +18,7 @@ packet_size = 3;
 injection_rate = 0.1;
 sample_period = 300;
 """
-CSV_LINE = "@CSV@"
+CSV_LINE = "results:0,uniform,0,0.1,9,23.0857,46,9,22.7205,45,7,20.308,45,0,1.0664"
 
 
 @pytest.fixture(autouse=True)
@@ -51,7 +51,23 @@ def test_stdout_is_booksims_and_the_rest_goes_to_stderr(whorl):
 @pytest.mark.parametrize(
     ("keys", "cycles", "latency"),
     [
-@DIGITS@
+        ("topology=torus routing_function=dim_order routing_delay=0", 2155, "19.765"),
+        ("routing_function=adaptive_xy_yx speculative=1 injection_process=on_off", 1866, "20.2841"),
+        (
+            "topology=fattree routing_function=anca routing_delay=0 internal_speedup=1.5",
+            2135,
+            "13.2131",
+        ),
+        (
+            "topology=flatfly x=4 y=4 routing_function=ugal sw_allocator=pim priority=age",
+            2154,
+            "19.1054",
+        ),
+        (
+            "sim_type=batch batch_size=30 use_read_write=1 num_vcs=16 vc_allocator=wavefront",
+            129,
+            "26.2439",
+        ),
     ],
 )
 def test_digits(whorl, keys, cycles, latency):

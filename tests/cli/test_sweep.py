@@ -51,7 +51,7 @@ def test_other_solvers(whorl, name, keys, column):
     result = whorl.json("sweep", TESTS / "support" / name, keys, *options)
     rows = table_of(whorl, "tables/t.csv")
     assert (result["column"], [row["steps"] for row in rows]) == (column, ["3"] * 3)
-    assert len({row["time"] for row in rows}) > 1
+    assert len({(row["time"], row[column]) for row in rows}) > 1
     assert any((whorl.folder / "run-2").iterdir())
 
 

@@ -1,10 +1,9 @@
 #include "network/engine/credits.h"
 
-#include <utility>
-
 namespace whorl::network {
 
-Credits::Credits(const RouterSettings& settings, std::vector<int> round_trips, const Cycle& now)
+Credits::Credits(const RouterSettings& settings, const std::vector<int>& round_trips,
+                 const Cycle& now)
     : vcs_(settings.vcs),
       words_((vcs_ + 63) / 64),
       depth_(settings.buffers.depth),
@@ -13,7 +12,7 @@ Credits::Credits(const RouterSettings& settings, std::vector<int> round_trips, c
       owned_(round_trips.size() * words_),
       tail_is_sent_(waits_for_tail_credit_ ? owned_.size() : 0) {
     if (settings.buffers.policy != BufferSettings::Policy::separate) {
-        shared_ = std::make_unique<SharedBuffers>(settings.buffers, std::move(round_trips), now);
+        shared_ = std::make_unique<SharedBuffers>(settings.buffers, round_trips, now);
     }
 }
 

@@ -18,7 +18,7 @@ namespace whorl::network {
 class Credits {
 public:
     /// `round_trips` has, for each port, the cycles until a credit can be back. `now` is the clock.
-    Credits(const RouterSettings& settings, std::vector<int> round_trips, const Cycle& now);
+    Credits(const RouterSettings& settings, const std::vector<int>& round_trips, const Cycle& now);
 
     static double bytes_per_port(const RouterSettings& settings);
 

@@ -60,8 +60,8 @@ std::vector<int> round_trips_of(const Model& model) {
         const int wired = port % wiring.ports();
         const End& end = wiring.target(wired);
         const auto hides = model.topology.hides_latency;
-        const bool is_hidden =
-            hides && end.is_router() && hides(wiring.router_of(wired), wiring.router_of(end.index));
+        const bool is_hidden = hides != nullptr && end.is_router() &&
+                               hides(wiring.router_of(wired), wiring.router_of(end.index));
         cycles.push_back(turn + 2 * (is_hidden ? 1 : end.latency) + settings.crossbar_delay +
                          settings.credit_delay);
     }

@@ -6,7 +6,7 @@
 
 namespace whorl::network {
 
-SharedBuffers::SharedBuffers(BufferSettings settings, std::vector<int> round_trips,
+SharedBuffers::SharedBuffers(BufferSettings settings, const std::vector<int>& round_trips,
                              const Cycle& now)
     : settings_(std::move(settings)),
       now_(now),

@@ -13,7 +13,7 @@ namespace whorl::network {
 /// (Becker, Jiang, Michelogiannakis and Dally, 2012). `used` is always that of the one channel.
 class SharedBuffers {
 public:
-    SharedBuffers(BufferSettings settings, std::vector<int> round_trips, const Cycle& now);
+    SharedBuffers(BufferSettings settings, const std::vector<int>& round_trips, const Cycle& now);
 
     static std::size_t bytes_per_vc() { return sizeof(Channel) + sizeof(int); }
 

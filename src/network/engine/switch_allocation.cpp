@@ -27,7 +27,7 @@ int Routers::column_of(const Lane& lane, int port) const {
 }
 
 bool Routers::has_output_room(int port) const {
-    return settings_.output_buffer < 0 || !timetable_ ||
+    return settings_.output_buffer < 0 || timetable_ == nullptr ||
            timetable_->output_queue(first_port_ + port, now_) < settings_.output_buffer;
 }
 

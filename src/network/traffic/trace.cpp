@@ -58,7 +58,7 @@ Trace read_trace(const std::filesystem::path& path, int nodes) {
     if (trace.messages.empty())
         throw InputError(
             located({lines.where().source}, fmt::format("there is no message; {}", trace_layout)));
-    std::ranges::sort(trace.dependencies);
+    std::ranges::sort(trace.dependencies, {}, &Trace::Dependency::awaited);
     return trace;
 }
 

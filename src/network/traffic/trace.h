@@ -21,12 +21,10 @@ struct Trace {
     struct Dependency {
         std::size_t awaited = 0;
         std::size_t waiter = 0;
-
-        auto operator<=>(const Dependency&) const = default;
     };
 
     std::vector<Message> messages;
-    std::vector<Dependency> dependencies;  ///< sorted
+    std::vector<Dependency> dependencies;  ///< by `awaited`
 };
 
 /// Reads lines of time, source, destination, bytes and the messages waited for. Throws InputError
