@@ -48,12 +48,16 @@ void check_folder(const fs::path& folder) {
 
 void write_whole(const fs::path& path, const std::function<void(const fs::path&)>& write) {
     static std::atomic<int> serial = 0;
-    fs::path temporary = path;
-    temporary += fmt::format(".{}-{}.part", getpid(), serial++);
     std::error_code cause;
+    // A rename would put a plain file in the place of a pipe, a device or a link.
+    if (fs::is_other(path, cause)) return write(path);
+    const fs::path target =
+        fs::is_symlink(path, cause) && fs::exists(path, cause) ? fs::canonical(path) : path;
+    fs::path temporary = target;
+    temporary += fmt::format(".{}-{}.part", getpid(), serial++);
     try {
         write(temporary);
-        fs::rename(temporary, path, cause);
+        fs::rename(temporary, target, cause);
         if (cause) fail_to_write(path, cause);
     } catch (...) {
         fs::remove(temporary, cause);

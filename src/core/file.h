@@ -18,6 +18,7 @@ void make_folder(const std::filesystem::path& folder);
 void check_folder(const std::filesystem::path& folder);
 
 /// Has `write` make a temporary file beside `path`, then renames it: `path` is whole or untouched.
+/// A link is followed, and a pipe or a device is written as it is.
 void write_whole(const std::filesystem::path& path,
                  const std::function<void(const std::filesystem::path&)>& write);
 void write_whole(const std::filesystem::path& path, std::string_view content);

@@ -56,8 +56,11 @@ public:
     [[nodiscard]] virtual std::vector<double> read(const Field& field, const Slab& slab) = 0;
     /// What a network has in place of a mesh and fields.
     [[nodiscard]] virtual std::optional<LinkLoads> link_loads() const { return std::nullopt; }
-    /// Those that the input names, and no save may replace.
-    [[nodiscard]] virtual std::vector<std::filesystem::path> files_read() const { return {}; }
+    /// Those that the input names, to read or to write in `folder`. No save may replace them.
+    [[nodiscard]] virtual std::vector<std::filesystem::path> named_files(
+        const std::filesystem::path& /*folder*/) const {
+        return {};
+    }
     /// Takes the state from `--initial`. Throws InputError, naming it, if it cannot be right.
     virtual void load(const std::filesystem::path& initial) = 0;
 

@@ -143,8 +143,7 @@ void Experiment::begin_simulation() {
     batch_times_ = {};
     synthetic_.begin_simulation();
     engine_.set_window(Engine::Window::warming_up);
-    if (schedule_.mode == Mode::latency || schedule_.mode == Mode::throughput)
-        return begin_period();
+    if (schedule_.has_rates()) return begin_period();
     start_measuring();
     if (playback_) return enter(Phase::playing);
     begin_batch();

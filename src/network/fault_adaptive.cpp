@@ -89,18 +89,16 @@ private:
     void find_links(const Health& health) {
         links_from_.assign(wiring_->routers(), {});
         feeders_of_.assign(wiring_->routers(), {});
-        is_two_way_ = true;
         for (int port = 0; port < wiring_->ports(); ++port) {
             if (health.is_dead(port) || !wiring_->target(port).is_router()) continue;
             const Socket from = wiring_->socket(port);
             const int to = wiring_->router_of(wiring_->target(port).index);
             links_from_[from.router].push_back({from.port, to});
             feeders_of_[to].push_back(from.router);
-            is_two_way_ = is_two_way_ && wiring_->way_back(port);
         }
     }
 
-    /// One-way links, as in a butterfly, must lead to higher numbers; then all lead down.
+    /// Where links are one-way the numbers are the ranks, and all links lead down.
     void rank_routers() {
         const int routers = wiring_->routers();
         ranks_.assign(routers, -1);
@@ -112,7 +110,7 @@ private:
         };
         std::size_t done = 0;
         for (int root = 0; root < routers; ++root) {
-            for (rank(root); is_two_way_ && done < order_.size(); ++done) {
+            for (rank(root); !wiring_->is_one_way() && done < order_.size(); ++done) {
                 for (const Link& link : links_from_[order_[done]]) rank(link.router);
             }
         }
@@ -149,7 +147,6 @@ private:
     const Wiring* wiring_ = nullptr;
     std::vector<std::vector<Link>> links_from_;
     std::vector<std::vector<int>> feeders_of_;
-    bool is_two_way_ = true;
     std::vector<int> ranks_;
     std::vector<int> order_;                       ///< the routers by rank
     std::vector<std::vector<Distances>> towards_;  ///< each router that has nodes, from each router

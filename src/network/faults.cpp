@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "components/search.h"
+#include "device/capacity.h"
 #include "network/topologies/cube.h"
 
 namespace whorl::network {
@@ -142,7 +143,10 @@ FaultPlan read_fault_plan(const Config& config, const Topology& topology, int se
     std::uint64_t for_routers = Random::first_state(seed, 1);
     list.add_random_links(config["random_dead_links"], Random(for_links));
     list.add_random_routers(config["random_dead_routers"], Random(for_routers));
-    return {read_flagged(config, topology, seed, streams), list.in_order()};
+    std::vector<Fault> faults = list.in_order();
+    if (faults.empty() && config["dead_from"].integer() > 0)
+        config.warn(config["dead_from"].about("without effect, as nothing is to die"));
+    return {read_flagged(config, topology, seed, streams), std::move(faults)};
 }
 
 Health::Health(const Wiring& wiring, const std::vector<Socket>& flagged)
@@ -178,9 +182,35 @@ void Health::find_components() {
                          static_cast<Vertex>(wiring_->router_of(wiring_->target(port).index))});
     }
     components_ = components::search_graph(wiring_->routers(), edges);
+    if (wiring_->is_one_way()) find_one_way_paths();
+}
+
+void Health::find_one_way_paths() {
+    const std::size_t words = (wiring_->nodes() + 63) / 64;
+    device::require_host_room(8.0 * words * wiring_->routers(),
+                              "the table of the paths that are left");
+    leads_to_.assign(wiring_->routers(), std::vector<std::uint64_t>(words));
+    for (int port = wiring_->ports(); port-- > 0;) {
+        if (is_dead(port)) continue;
+        std::vector<std::uint64_t>& own = leads_to_[wiring_->router_of(port)];
+        const End& end = wiring_->target(port);
+        if (end.is_node()) {
+            own[end.index / 64] |= std::uint64_t{1} << end.index % 64;
+        } else {
+            std::ranges::transform(own, leads_to_[wiring_->router_of(end.index)], own.begin(),
+                                   std::bit_or{});
+        }
+    }
 }
 
 bool Health::are_connected(int source, int destination) const {
+    if (leads_to_.empty()) return are_in_one_component(source, destination);
+    return (leads_to_[wiring_->router_of(wiring_->entry(source))][destination / 64] >>
+                destination % 64 &
+            1) != 0;
+}
+
+bool Health::are_in_one_component(int source, int destination) const {
     return can_send(source) && component(wiring_->router_of(wiring_->entry(source))) ==
                                    component(wiring_->router_of(wiring_->exit(destination)));
 }

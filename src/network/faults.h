@@ -49,18 +49,23 @@ public:
     }
     /// The same for two routers if live links join them, whichever way these point.
     [[nodiscard]] std::uint32_t component(int router) const { return components_[router]; }
+    [[nodiscard]] bool are_in_one_component(int source, int destination) const;
+    /// Whether live channels lead from one node to another.
     [[nodiscard]] bool are_connected(int source, int destination) const;
     /// Why a packet between two nodes is lost, if it has no way on.
     [[nodiscard]] Fate cause_of_loss(int source, int destination) const;
 
 private:
     void find_components();
+    void find_one_way_paths();
 
     const Wiring* wiring_;
     std::vector<bool> is_flagged_;
     std::vector<bool> is_dead_;
     std::vector<bool> is_router_dead_;
     std::vector<std::uint32_t> components_;
+    /// Only where links are one-way: for each router a bit for each node that it leads to.
+    std::vector<std::vector<std::uint64_t>> leads_to_;
 };
 
 }  // namespace whorl::network

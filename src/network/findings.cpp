@@ -94,14 +94,24 @@ std::string Findings::verdict() const {
         return deadlock->describe(engine_.fabric());
     if (experiment_.ending() == Experiment::Ending::unsettled)
         return "no deadlock, but warming up had not ended after max_samples periods\n";
-    if (experiment_.ending() != Experiment::Ending::unstable) return {};
+    if (!study_.schedule.has_rates()) return {};
     double offered = 0;
-    for (const TrafficClass& traffic : study_.classes)
-        offered += traffic.rate * traffic.sizes.mean();
-    return fmt::format(
-        "overload, not deadlock: latency passed latency_thres with {:.3g} flits per node and cycle "
-        "offered and {:.3g} accepted\n",
-        offered, in_all_classes(ACCEPTED_FLIT_RATE));
+    for (const TrafficClass& traffic : study_.classes) offered += traffic.offered_flits();
+    const double accepted = in_all_classes(ACCEPTED_FLIT_RATE);
+    const std::string rates = fmt::format(
+        "{:.3g} flits per node and cycle offered and {:.3g} accepted", offered, accepted);
+    if (experiment_.ending() != Experiment::Ending::unstable) {
+        // Beyond what chance does to the count of packets.
+        const double packets =
+            in_all_classes(ACCEPTED_PACKET_RATE) * experiment_.window() * engine_.fabric().nodes();
+        const bool falls_behind = packets > 0 && accounts_.lost() == 0 &&
+                                  accepted * (1.05 + 4 / std::sqrt(packets)) < offered;
+        return falls_behind ? fmt::format("overload, not deadlock: {}\n", rates) : "";
+    }
+    const bool is_nearly_idle = !busiest_ || busiest_->load < 0.2;
+    return fmt::format("{}, not deadlock: latency passed latency_thres with {}{}\n",
+                       is_nearly_idle ? "long delays" : "overload", rates,
+                       is_nearly_idle ? "; no channel is busy, so raise latency_thres" : "");
 }
 
 std::string Findings::packet_lines() const {
@@ -169,9 +179,8 @@ Json Findings::json_of_classes() const {
             object["packet_latency_percentiles"][std::string(name)] =
                 result.packet_latencies().quantile(share);
         }
-        const Mode mode = study_.schedule.mode;
-        if (mode == Mode::latency || mode == Mode::throughput)
-            object["offered_flit_rate"] = traffic.rate * traffic.sizes.mean();
+        object["measured"] = traffic.is_measured;
+        if (study_.schedule.has_rates()) object["offered_flit_rate"] = traffic.offered_flits();
         classes.push_back(std::move(object));
     }
     return classes;

@@ -6,13 +6,10 @@
 
 namespace whorl::network {
 
-Logs::Logs(const Study& study, const Outlets& outlets)
-    : study_(study), outlets_(outlets), statistics_(study.output.listing) {
+Logs::Logs(const Study& study, const Outlets& outlets) : study_(study), outlets_(outlets) {
     const OutputSettings& output = study.output;
     std::vector<std::filesystem::path> taken = study.files_read;
-    for (const auto& name :
-         {output.statistics == "-" ? "" : output.statistics, output.sent_packets, output.packets}) {
-        if (name.empty()) continue;
+    for (const std::filesystem::path& name : output.files()) {
         const std::filesystem::path path = outlets.folder / name;
         for (const auto& other : taken) {
             if (std::error_code absent;
@@ -25,6 +22,8 @@ Logs::Logs(const Study& study, const Outlets& outlets)
     }
     for (const auto& path : std::span(taken).subspan(study.files_read.size()))
         make_folder(path.parent_path());
+    if (wants_statistics() && output.statistics != "-")
+        statistics_.emplace(outlets.folder / output.statistics).write(output.listing);
     if (!output.sent_packets.empty()) sent_packets_.emplace(outlets.folder / output.sent_packets);
     if (output.packets.empty()) return;
     packets_.emplace(outlets.folder / output.packets);
@@ -34,8 +33,7 @@ Logs::Logs(const Study& study, const Outlets& outlets)
 }
 
 void Logs::add_statistics(const std::string& text) {
-    if (study_.output.statistics == "-") return outlets_.print(text);
-    write_whole(outlets_.folder / study_.output.statistics, statistics_ += text);
+    statistics_ ? statistics_->write(text) : outlets_.print(text);
 }
 
 void Logs::add_sent_packets(std::span<const std::int64_t> counts) {
@@ -58,6 +56,7 @@ void Logs::add_packets(std::span<const Packet> outcomes, Cycle cycle) {
 }
 
 void Logs::close() {
+    if (statistics_) statistics_->close();
     if (sent_packets_) sent_packets_->close();
     if (packets_) packets_->close();
 }

@@ -29,7 +29,7 @@ public:
 private:
     const Study& study_;
     const Outlets& outlets_;
-    std::string statistics_;
+    std::optional<OutputFile> statistics_;
     std::optional<OutputFile> sent_packets_;
     std::optional<OutputFile> packets_;
 };

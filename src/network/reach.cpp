@@ -8,10 +8,12 @@ namespace whorl::network {
 namespace {
 
 constexpr std::int64_t most_routes = 1 << 20;
+/// Of a larger network, whose routes are longer too.
+constexpr std::int64_t sampled_routes = 1 << 17;
 /// A route that is drawn at random is followed several times, if there are few pairs.
 constexpr std::int64_t most_tries_of_pair = 8;
 
-/// Follows a head through an idle network, taking any of its choices.
+/// Follows a head through the network, under random congestion and taking any of its choices.
 class Scout {
 public:
     Scout(const Model& model, const Health& health)
@@ -67,25 +69,28 @@ std::vector<int> find_cut_off_nodes(const Health& health) {
     const auto largest = std::ranges::max_element(members) - members.begin();
     std::vector<int> cut_off;
     for (int node = 0; node < wiring.nodes(); ++node) {
-        if (!health.are_connected(node, node) || component_of(wiring.entry(node)) != largest)
+        if (!health.are_in_one_component(node, node) || component_of(wiring.entry(node)) != largest)
             cut_off.push_back(node);
     }
     return cut_off;
 }
 
 void follow_routes(const Model& model, const Health& health, Reach& reach) {
-    if (model.routing.reconfigure) model.routing.reconfigure(health);
     Scout scout(model, health);
     const int nodes = model.wiring().nodes();
     const std::int64_t pairs = std::int64_t{nodes} * nodes;
     reach.is_sample = pairs > most_routes;
-    for (std::int64_t pair = 0; pair < std::min(pairs, most_routes); ++pair) {
+    for (std::int64_t pair = 0; pair < (reach.is_sample ? sampled_routes : pairs); ++pair) {
         const int source =
             reach.is_sample ? scout.random().below(nodes) : static_cast<int>(pair / nodes);
         const int destination =
             reach.is_sample ? scout.random().below(nodes) : static_cast<int>(pair % nodes);
-        if (!health.are_connected(source, destination)) continue;
+        if (!health.are_connected(source, destination)) {
+            reach.lacks_one_way_paths |= health.are_in_one_component(source, destination);
+            continue;
+        }
         ++reach.pairs_tried;
+        if (model.routing.reconfigure) continue;
         for (auto tries = std::clamp<std::int64_t>(most_routes / pairs, 1, most_tries_of_pair);
              tries > 0; --tries) {
             if (scout.arrives(source, destination)) continue;
@@ -136,14 +141,17 @@ std::vector<std::string> Reach::describe(const Model& model) const {
                                       listed.size() < cut_off_nodes.size() ? ", ..." : ""));
     const std::string pairs = fmt::format("{}{} pairs of connected nodes",
                                           is_sample ? "a sample of " : "the ", pairs_tried);
-    if (pairs_failed == 0) {
+    if (lacks_one_way_paths)
+        lines.emplace_back("links are one-way here, and between some nodes no path is left");
+    if (model.routing.reconfigure) {
+        lines.push_back(fmt::format("{} takes any way that is left", model.routing_name));
+    } else if (pairs_failed == 0) {
         lines.push_back(fmt::format("{} finds a way between all of {}", model.routing_name, pairs));
     } else {
         lines.push_back(fmt::format(
             "{} cannot reach everything: it loses packets between {} of {}, such as from {} to "
-            "{}{}",
-            model.routing_name, pairs_failed, pairs, first_failure.first, first_failure.second,
-            model.routing.reconfigure ? "" : "; fault_adaptive takes any way that is left"));
+            "{}; fault_adaptive takes any way that is left",
+            model.routing_name, pairs_failed, pairs, first_failure.first, first_failure.second));
     }
     return lines;
 }

@@ -12,7 +12,6 @@ namespace whorl::network {
 
 /// What can still be reached once all of a model's faults have struck.
 struct Reach {
-    /// Must come before an engine is made of the model, since it reconfigures the routing.
     explicit Reach(const Model& model);
 
     std::vector<Socket> dead_channels;
@@ -24,9 +23,12 @@ struct Reach {
     std::int64_t pairs_tried = 0;
     std::int64_t pairs_failed = 0;
     bool is_sample = false;
+    bool lacks_one_way_paths = false;
     std::pair<int, int> first_failure;
 
-    [[nodiscard]] bool is_whole() const { return cut_off_nodes.empty() && pairs_failed == 0; }
+    [[nodiscard]] bool is_whole() const {
+        return cut_off_nodes.empty() && !lacks_one_way_paths && pairs_failed == 0;
+    }
     /// Lines without their ends.
     [[nodiscard]] std::vector<std::string> describe(const Model& model) const;
 };

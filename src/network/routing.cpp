@@ -8,7 +8,9 @@
 
 namespace whorl::network {
 
-int Hop::congestion(int port) const { return credits ? credits->used(first_port + port) : 0; }
+int Hop::congestion(int port) const {
+    return credits ? credits->used(first_port + port) : Random(random).below(100);
+}
 
 bool Hop::is_faulty(int port) const {
     return health != nullptr && health->is_faulty(health->wiring().port({router, port}));

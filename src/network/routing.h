@@ -80,7 +80,7 @@ struct Hop {
     // The engine's side.
     Choice* choices = nullptr;
     int offered = 0;
-    const Credits* credits = nullptr;  ///< null in an idle network
+    const Credits* credits = nullptr;  ///< null to try a route under any congestion
     int first_port = 0;                ///< of the router, in `credits`
     const Health* health = nullptr;
     bool met_defect = false;  ///< one of BookSim's that is kept has changed this route

@@ -27,8 +27,12 @@ public:
         return network::link_loads(engine_, experiment_ ? experiment_->window() : 0);
     }
 
-    [[nodiscard]] std::vector<std::filesystem::path> files_read() const override {
-        return study_->files_read;
+    [[nodiscard]] std::vector<std::filesystem::path> named_files(
+        const std::filesystem::path& folder) const override {
+        std::vector<std::filesystem::path> files = study_->files_read;
+        for (const std::filesystem::path& name : study_->output.files())
+            files.push_back(folder / name);
+        return files;
     }
 
     void load(const std::filesystem::path& initial) override {
@@ -59,6 +63,11 @@ public:
         experiment_->close();
         outlets_.print(fmt::format("Total run time {:g}\n", clock_.seconds()));
         if (engine_.accounts().met_defect) warn_of_defect();
+        if (const FaultPlan& plan = study_->model.faults;
+            plan.strikes_during_run() && plan.faults.back().cycle >= engine_.now()) {
+            outlets_.warn(fmt::format("the run ended in cycle {}, before the fault of cycle {}",
+                                      engine_.now(), plan.faults.back().cycle));
+        }
         outlets_.inform(findings().text());
         switch (experiment_->ending()) {
             case Experiment::Ending::deadlock: return "deadlock";

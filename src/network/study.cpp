@@ -12,7 +12,11 @@ Mode read_mode(const Config& config) {
     constexpr std::array<std::string_view, 5> names{"latency", "throughput", "batch", "trace",
                                                     "gpgpusim"};
     const std::size_t place = type.one_of(names);
-    if (!config["trace_file"].text().empty()) return Mode::trace;
+    if (!config["trace_file"].text().empty()) {
+        if (type.text() == "batch" || type.text() == "throughput")
+            config.warn(type.about("without effect, as trace_file gives all the traffic"));
+        return Mode::trace;
+    }
     if (type.text() != "gpgpusim") return static_cast<Mode>(place);
     config.warn(
         type.about("no host program gives the traffic here, so the file's own is run as sim_type = "

@@ -38,6 +38,10 @@ struct Schedule {
     bool counts_queueing = true;
     int cycles_before_warning = 0;
     std::optional<Cycle> last_cycle;  ///< of `--steps`
+
+    [[nodiscard]] bool has_rates() const {
+        return mode == Mode::latency || mode == Mode::throughput;
+    }
 };
 
 struct OutputSettings {
@@ -48,6 +52,12 @@ struct OutputSettings {
     std::filesystem::path sent_packets;
     std::filesystem::path packets;
     std::string listing;  ///< of the keys, for the statistics' file
+
+    [[nodiscard]] std::vector<std::filesystem::path> files() const {
+        std::vector all{statistics == "-" ? "" : statistics, sent_packets, packets};
+        std::erase(all, "");
+        return all;
+    }
 };
 
 /// An input, read and found right.

@@ -37,14 +37,16 @@ Topology make_topology(const Config& config) {
 }
 
 void check_size(const Config& config, double routers, double ports_each, double nodes) {
-    // What an empty network takes. The engine counts exactly, once the wiring is there.
-    constexpr double bytes_per_port = 80;
-    constexpr double bytes_per_vc = 40;
+    // A little more than an empty network takes.
+    constexpr double bytes_per_port = 90;
+    constexpr double bytes_per_vc = 46;
+    constexpr double bytes_per_node = 400;
     const double vcs = config["num_vcs"].integer(1, most_vcs);
     const double ports =
         config["subnets"].integer(1, most_subnets) * (routers * ports_each + nodes);
-    device::require_host_room(ports * (bytes_per_port + vcs * bytes_per_vc),
-                              fmt::format("a network of {:g} routers", routers));
+    device::require_host_room(
+        ports * (bytes_per_port + vcs * bytes_per_vc) + nodes * bytes_per_node,
+        fmt::format("a network of {:.10g} routers", routers));
     if (nodes > most_nodes || ports * vcs > most_vcs_in_all) {
         config["topology"].refuse(fmt::format(
             "the network is too large; it may have {} nodes and {} virtual channels in all",

@@ -66,6 +66,10 @@ public:
     [[nodiscard]] int entry(int node) const { return entries_[node]; }
     [[nodiscard]] int exit(int node) const { return exits_[node]; }
 
+    /// Whether nodes send to one router and receive from another. Then, as in a butterfly, every
+    /// channel must lead to a router of a higher number; otherwise each must have a way back.
+    [[nodiscard]] bool is_one_way() const { return router_of(entry(0)) != router_of(exit(0)); }
+
     /// The ports of one router whose outputs lead to another.
     [[nodiscard]] std::vector<int> channels_between(int from, int to) const;
     /// The port whose output is the other half of the link between two routers, unless that is

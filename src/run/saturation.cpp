@@ -9,6 +9,7 @@ namespace whorl::runner {
 namespace {
 
 constexpr double latency_factor = 3;
+constexpr double small_rate = 0.001;
 constexpr double resolution = 0.02;
 /// The trials of one round run at once. Their number is fixed, so that the cores do not change the
 /// result.
@@ -37,6 +38,7 @@ void measure_low_load(SweepRuns& runs, const std::vector<Settings>& curves,
         const std::vector<SweepRow> rows = runs.run(trials, true);
         for (std::size_t trial = 0; trial < rows.size(); ++trial) {
             const SweepRow& row = rows[trial];
+            if (!row.error.empty() || row.status == "stopped") owners[trial]->status = row.status;
             if (row.status != "ok" || std::isnan(row.number(latency_column))) continue;
             owners[trial]->low_load_latency = row.number(latency_column);
             if (row.number("channels.max_load") < 0.3) owners[trial]->below = rate_of(row);
@@ -62,12 +64,13 @@ bool narrow(SweepRuns& runs, const std::vector<Settings>& curves, std::vector<Sa
     for (std::size_t trial = 0; trial < rows.size(); ++trial) {
         const SweepRow& row = rows[trial];
         Saturation& own = *owners[trial];
-        if (row.status == "stopped") return false;
+        if (row.status == "stopped") own.status = row.status;
+        if (own.status == "stopped") continue;
         if (rate_of(row) >= own.above) continue;
         const bool is_saturated = row.status != "ok" || row.number(latency_column) >
                                                             latency_factor * own.low_load_latency;
         (is_saturated ? own.above : own.below) = rate_of(row);
-        own.is_reached |= is_saturated;
+        if (is_saturated) own.status = row.status;
     }
     return !rows.empty();
 }
@@ -82,16 +85,22 @@ double offered_load(const SweepRow& row) {
     return load;
 }
 
+bool load_follows_rate(SweepRuns& runs, const Settings& settings) {
+    return offered_load(runs.probe(at_rate(settings, 2 * small_rate))) !=
+           offered_load(runs.probe(at_rate(settings, small_rate)));
+}
+
 std::vector<Saturation> find_saturation(SweepRuns& runs, const std::vector<Settings>& curves) {
     std::vector<Saturation> found;
     for (const Settings& settings : curves) {
-        constexpr double small_rate = 0.001;
         const double flits_per_rate =
             offered_load(runs.probe(at_rate(settings, small_rate))) / small_rate;
-        // A node sends at most one packet and one flit in a cycle.
+        // A node sends at most one packet and one flit in a cycle, and in bursts perhaps fewer.
+        const double most_flits =
+            offered_load(runs.probe(at_rate(settings, std::min(1.0, 1 / flits_per_rate))));
         found.push_back({.low_load_latency = NAN,
                          .flits_per_rate = flits_per_rate,
-                         .above = std::min(1.0, 1 / flits_per_rate)});
+                         .above = std::min(1.0, most_flits / flits_per_rate)});
     }
     measure_low_load(runs, curves, found);
     constexpr int most_rounds = 12;

@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/simulation.h"
 #include "run/sweep_runs.h"
 
 namespace whorl::runner {
@@ -21,8 +22,14 @@ struct Saturation {
     // As values of `injection_rate`.
     double below = 0;  ///< the highest found below saturation
     double above = 0;  ///< the lowest found above it, or else the highest there is
-    bool is_reached = false;
+    /// Of the run at `above`; empty if none was above, and `stopped` if the search was.
+    std::string status{};
+
+    [[nodiscard]] bool is_found() const { return status == "ok" || status == unstable_status; }
 };
+
+/// Whether one value of `injection_rate` sets the load. A list in the input wins over it.
+bool load_follows_rate(SweepRuns& runs, const Settings& settings);
 
 /// For each of the settings, to 2%.
 std::vector<Saturation> find_saturation(SweepRuns& runs, const std::vector<Settings>& curves);

@@ -39,9 +39,10 @@ fs::path at_step(fs::path pattern, std::string_view step) {
     throw InputError(fmt::format("--save {}: {}", save.string(), cause));
 }
 
-/// Whether `pattern` names the existing `file`, at any step.
+/// Whether `pattern` names `file`, or if that exists, does so at any step.
 bool would_overwrite(const fs::path& pattern, const fs::path& file) {
     std::error_code absent;
+    if (pattern.lexically_normal() == file.lexically_normal()) return true;
     const fs::path target = fs::canonical(file, absent);
     if (absent) return false;
     const std::string name = target.filename();
@@ -81,7 +82,11 @@ void check_save(const fs::path& save, const RunOptions& options, std::vector<fs:
     for (const fs::path& source : sources) {
         if (would_overwrite(pattern, source) ||
             (is_state(save) && would_overwrite(io::xdmf_path(pattern), source))) {
-            refuse(save, fmt::format("this would overwrite the input {}", source.string()));
+            refuse(save,
+                   fmt::format(
+                       "this would overwrite {}{}",
+                       source == options.input || source == options.initial ? "the input " : "",
+                       source.string()));
         }
     }
 }
@@ -111,7 +116,7 @@ Saves::Saves(const RunOptions& options, Input input, Simulation& simulation)
       pictured_(pictured_field(options, simulation.fields())) {
     for (const fs::path& save : options.saves) {
         check_suffix(save, simulation.link_loads());
-        check_save(save, options, simulation.files_read());
+        check_save(save, options, simulation.named_files(out_));
         patterns_.push_back(out_ / save);
     }
     if (options.every != 0 && std::ranges::none_of(patterns_, is_series)) {

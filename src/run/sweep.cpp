@@ -84,13 +84,13 @@ std::string column_to_plot(const std::string& wanted, const SweepRow& sample) {
 
 /// Lays out the curves and their points, runs them, and hands the rows to the points.
 void run_curves(SweepRuns& runs, std::vector<SweepAxis> axes, const std::optional<SweepAxis>& seeds,
-                bool is_by_load, SweepResults& results) {
-    if (!is_by_load && axes.empty() && !seeds)
+                bool by_load, SweepResults& results) {
+    if (!by_load && axes.empty() && !seeds)
         throw InputError(
             "nothing to sweep; give a key a range, as KEY=A:B:STEP, or a list, as KEY=a,b,c");
-    const bool is_by_seed = !is_by_load && axes.empty();
+    const bool is_by_seed = !by_load && axes.empty();
     if (is_by_seed) axes.push_back(*seeds);
-    results.x_key = is_by_load ? load_key : axes.front().key;
+    results.x_key = by_load ? load_key : axes.front().key;
     const std::optional<SweepAxis> x_axis = take_axis(axes, results.x_key);
     const std::vector<Settings> repeats =
         combinations(seeds && !is_by_seed ? std::vector{*seeds} : std::vector<SweepAxis>{});
@@ -100,12 +100,12 @@ void run_curves(SweepRuns& runs, std::vector<SweepAxis> axes, const std::optiona
     for (Settings& settings : of_first_seed)
         settings.insert(settings.end(), repeats.front().begin(), repeats.front().end());
     const std::vector<Saturation> saturations =
-        is_by_load ? find_saturation(runs, of_first_seed) : std::vector<Saturation>{};
+        by_load ? find_saturation(runs, of_first_seed) : std::vector<Saturation>{};
     std::vector<Settings> all;
     for (std::size_t number = 0; number < curves.size(); ++number) {
         SweepResults::Curve& curve = results.curves.emplace_back();
         curve.settings = curves[number];
-        if (is_by_load) curve.saturation = saturations[number];
+        if (by_load) curve.saturation = saturations[number];
         for (const std::string& value :
              x_axis ? x_axis->values : rates_up_to(saturations[number])) {
             curve.points.push_back({value, {}});
@@ -124,18 +124,42 @@ void run_curves(SweepRuns& runs, std::vector<SweepAxis> axes, const std::optiona
     }
 }
 
-SweepReport verdict_on(const std::vector<SweepRow>& rows, bool is_stopped) {
+SweepReport verdict_on(const SweepResults& results, bool is_stopped) {
+    const std::vector<SweepRow>& rows = results.rows;
     if (is_stopped)
         return {"stopped", "the sweep was stopped; the table has the runs up to there", {}, {}};
     const auto has_failed = [](const SweepRow& row) { return !row.error.empty(); };
     const auto first = std::ranges::find_if(rows, has_failed);
-    if (first == rows.end()) return {"ok", {}, {}, {}};
-    return {first->status,
-            fmt::format("{} of {} runs failed, the first with {}: {}",
-                        std::ranges::count_if(rows, has_failed), rows.size(),
-                        as_overrides(first->settings), first->error),
-            {},
-            {}};
+    if (first != rows.end()) {
+        return {first->status,
+                fmt::format("{} of {} runs failed, the first with {}: {}",
+                            std::ranges::count_if(rows, has_failed), rows.size(),
+                            as_overrides(first->settings), first->error),
+                {},
+                {}};
+    }
+    for (const SweepResults::Curve& curve : results.curves) {
+        if (!curve.saturation || curve.saturation->status.empty() || curve.saturation->is_found())
+            continue;
+        return {curve.saturation->status,
+                "the search for saturation met a run that ended with " + curve.saturation->status,
+                {},
+                {}};
+    }
+    return {"ok", {}, {}, {}};
+}
+
+/// Whether the curves are a network's latency against its load.
+bool is_by_load(SweepRuns& runs, const std::vector<SweepAxis>& axes, const SweepRow& sample) {
+    const auto rates = std::ranges::find(axes, load_key, &SweepAxis::key);
+    if (!sample.columns.contains("offered_flit_rate") ||
+        (rates == axes.end() && is_overridden(runs, load_key)))
+        return false;
+    if (load_follows_rate(runs, sample.settings)) return true;
+    if (rates == axes.end() || rates->values.front().starts_with('{')) return false;
+    throw InputError(
+        "injection_rate: the input's list of rates wins over any single one; sweep lists, as "
+        "injection_rate={0.1,0.2},{0.2,0.4}");
 }
 
 }  // namespace
@@ -159,20 +183,19 @@ SweepReport sweep(const SweepOptions& options) try {
     results.column = column_to_plot(options.column, sample);
     const double setup = elapsed.seconds();
 
-    const bool has_fixed_load =
-        is_overridden(runs, load_key) && std::ranges::count(axes, load_key, &SweepAxis::key) == 0;
-    run_curves(runs, axes, seeds, sample.columns.contains("offered_flit_rate") && !has_fixed_load,
-               results);
+    run_curves(runs, axes, seeds, is_by_load(runs, axes, sample), results);
     const double loop = elapsed.seconds() - setup;
     for (const auto& path : {files.table, files.plot}) make_folder(path.parent_path());
     results.write_table(files.table);
     results.write_plot(files.plot);
 
-    SweepReport report = verdict_on(results.rows, options.run.stop());
+    SweepReport report = verdict_on(results, options.run.stop());
     report.text =
-        results.text() + fmt::format("{} runs in {:.3f} s, on {}: {} and {}\n", results.rows.size(),
-                                     elapsed.seconds(), runs.device(), files.table.string(),
-                                     files.plot.string());
+        results.text() +
+        fmt::format("{} runs in {:.3f} s, on {}: {} and {}\n",
+                    std::ranges::count_if(
+                        results.rows, [](const SweepRow& row) { return row.status != "stopped"; }),
+                    elapsed.seconds(), runs.device(), files.table.string(), files.plot.string());
     Json object{{"status", report.status}};
     if (!report.error.empty()) object["error"] = report.error;
     object["device"] = runs.device();

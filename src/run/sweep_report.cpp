@@ -39,18 +39,19 @@ std::string status_at(const SweepResults::Point& point) {
     return other == point.rows.end() ? "ok" : other->status;
 }
 
-bool is_found(const Saturation& saturation) {
-    return saturation.is_reached && !std::isnan(saturation.low_load_latency);
-}
-
 double middle_of(const Saturation& saturation) {
     return std::midpoint(saturation.below, saturation.above);
 }
 
 std::string describe(const Saturation& saturation) {
+    if (saturation.status == "stopped") return "the search for saturation was stopped\n";
+    if (!saturation.status.empty() && !saturation.is_found()) {
+        return fmt::format("no saturation point: a run ended with {} at {} = {:.4g} or below\n",
+                           saturation.status, load_key, saturation.above);
+    }
     if (std::isnan(saturation.low_load_latency))
         return "no saturation point: even the lowest load gave no latency\n";
-    if (!saturation.is_reached)
+    if (!saturation.is_found())
         return fmt::format("no saturation up to {} = {:.4g}\n", load_key, saturation.below);
     return fmt::format(
         "saturation between {} = {:.4g} and {:.4g}, at {:.3g} flits per node and cycle; latency at "
@@ -129,7 +130,7 @@ void SweepResults::write_plot(const std::filesystem::path& path) const {
     for (const Curve& curve : curves) {
         view::Curve& drawn = plot.curves.emplace_back();
         drawn.name = lettered(as_overrides(curve.settings));
-        if (curve.saturation && is_found(*curve.saturation))
+        if (curve.saturation && curve.saturation->is_found())
             drawn.limit = middle_of(*curve.saturation) * curve.saturation->flits_per_rate;
         for (const Point& point : curve.points) {
             const std::optional<Estimate> y = estimate_at(point, column);
@@ -174,7 +175,7 @@ Json SweepResults::json() const {
         }
         if (const std::optional<Saturation>& saturation = curve.saturation) {
             object["saturation"] =
-                !is_found(*saturation)
+                !saturation->is_found()
                     ? Json()
                     : Json{{"between", {saturation->below, saturation->above}},
                            {"flit_rate", middle_of(*saturation) * saturation->flits_per_rate},

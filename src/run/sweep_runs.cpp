@@ -18,14 +18,17 @@
 namespace whorl::runner {
 namespace {
 
-/// A series gives its last values, and the first class of a network has no prefix.
+/// A series gives its last values, and the first measured class of a network has no prefix.
 Json columns_of(Json result) {
     Json tree = Json::object();
     for (const auto& [name, values] : result["series"].items()) {
         if (!values.empty()) tree[name] = values.back();
     }
-    for (const auto& [number, traffic] : result["classes"].items())
-        (number == "0" ? tree : tree["class" + number]).update(traffic);
+    for (const auto& [number, traffic] : result["classes"].items()) {
+        const bool is_first = traffic["measured"] == true && tree.count("hops") == 0;
+        traffic.erase("measured");
+        (is_first ? tree : tree["class" + number]).update(traffic);
+    }
     if (result.contains("cycles")) tree["cycles"] = result["cycles"].back();
     for (const auto* key : {"speed", "tuning", "series"}) result.erase(key);
     for (const auto& [key, value] : result.items()) {

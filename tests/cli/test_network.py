@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import os
 from pathlib import Path
 
 import pytest
@@ -93,6 +94,10 @@ def test_stats_out_is_matlab(whorl):
 def test_overload_is_an_answer_and_deadlock_a_failure(whorl):
     assert whorl.json("run", "small.cfg", "injection_rate=1")["status"] == "unstable"
     assert "overload, not deadlock" in whorl("run", "small.cfg", "injection_rate=1").stderr
+    assert "overload" in whorl("run", "small.cfg", "injection_rate=1", "sim_type=throughput").stderr
+    assert "overload" not in whorl("run", "small.cfg").stderr
+    slow = ["injection_rate=0.01", "latency_thres=5"]
+    assert "raise latency_thres" in whorl("run", "small.cfg", *slow).stderr
     keys = ["routing_function=valiant", "num_vcs=2", "injection_rate=0.3", "sim_type=throughput"]
     told = whorl("run", "small.cfg", *keys, status=1).stderr
     assert "channels waits for the next" in told
@@ -155,6 +160,7 @@ def test_former_keys_are_translated(whorl):
         ("dead_links=0-5", "0-5 is not a link"),
         ("link_failures=3", "finds only 2"),
         ("packets_out=small.cfg", "would overwrite"),
+        ("packets_out=x.csv --save x.csv", "would overwrite"),
         ("--save state.h5", "use .csv"),
     ],
 )
@@ -253,3 +259,22 @@ def test_a_lost_message_holds_back_those_that_wait(whorl):
 def test_steps_and_an_icnt_file(whorl):
     assert whorl.json("run", "small.cfg", "--steps", 5000)["cycles"] == [5000]
     assert "sim_type = latency" in whorl("run", EXAMPLES / "crossbar.icnt").stderr
+
+
+def test_detours_under_load_count_in_the_check_of_routes(whorl):
+    shape = ["topology=flatfly", "k=3", "x=3", "c=4", "xr=2", "yr=2", "routing_function=ugal"]
+    faults = ["fail_seed=83", "random_dead_links=4", "random_dead_routers=2"]
+    assert not whorl.json("run", "small.cfg", *shape, *faults, "--steps", 0)["routing_reaches_all"]
+
+
+def test_outputs_go_through_links_and_pipes(whorl):
+    for name in ("load.csv", "stats.m"):
+        (whorl.folder / name).symlink_to(f"real-{name}")
+        (whorl.folder / f"real-{name}").touch()
+    whorl("run", "small.cfg", "stats_out=stats.m", "--save", "load.csv")
+    assert all((whorl.folder / f"real-{name}").stat().st_size for name in ("load.csv", "stats.m"))
+    os.mkfifo(whorl.folder / "pipe.csv")
+    reader = os.open(whorl.folder / "pipe.csv", os.O_RDONLY | os.O_NONBLOCK)
+    whorl("run", "small.cfg", "--save", "pipe.csv")
+    assert os.read(reader, 6) == b"subnet"
+    os.close(reader)

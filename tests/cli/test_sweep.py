@@ -76,3 +76,23 @@ def test_a_failed_run_is_a_row(whorl):
 def test_bad_input_writes_nothing(whorl, arguments, told):
     assert told in whorl("sweep", *MESH, *arguments.split(), status=2).stderr
     assert not any(whorl.folder.iterdir())
+
+
+def test_a_deadlock_is_not_saturation(whorl):
+    keys = ["routing_function=planar_adapt", "random_dead_links=5", "fail_seed=4"]
+    result = whorl.json("sweep", *MESH, *keys, "--seeds", 1, status=1)
+    assert (result["status"], result["curves"][0]["saturation"]) == ("deadlock", None)
+
+
+def test_a_list_of_rates_in_the_input_is_a_fixed_load(whorl):
+    (whorl.folder / "two.cfg").write_text("classes = 2; injection_rate = {0.1,0.05};")
+    keys = [*MESH, "two.cfg", "measure_stats={0,1}", "--seeds", 1]
+    assert "sweep lists" in whorl("sweep", *keys, "injection_rate=0.1,0.2", status=2).stderr
+    result = whorl.json("sweep", *keys, "num_vcs=2,4")
+    assert result["key"] == "num_vcs"
+    assert all(point["mean"] > 20 for point in result["curves"][0]["points"])
+
+
+def test_bursts_offer_no_more_than_they_can(whorl):
+    whorl("sweep", *MESH, "injection_process=on_off({0.05,0.45})", "--seeds", 1)
+    assert float(table_of(whorl)[-1]["offered_flit_rate"]) == pytest.approx(0.4, rel=0.03)

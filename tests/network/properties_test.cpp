@@ -123,6 +123,7 @@ TEST(NetworkProperties, FaultAdaptiveDeliversAllThatCanBeDelivered) {
             const bool can_arrive = is_deliverable(*trial.engine.fabric().health, packet);
             if (cycle == 0) {
                 ASSERT_EQ(packet.fate == Fate::delivered, can_arrive);
+                ASSERT_NE(packet.fate, Fate::no_route);
             } else if (packet.fate != Fate::delivered) {
                 ASSERT_TRUE(!can_arrive || (packet.fate == Fate::cut && packet.injected < cycle));
             }
@@ -130,7 +131,8 @@ TEST(NetworkProperties, FaultAdaptiveDeliversAllThatCanBeDelivered) {
         all.merge(trial.engine.accounts());
     }
     EXPECT_GT(all.restarted, 0);
-    EXPECT_GT(std::ranges::min(all.ended), 0);
+    for (const Fate fate : {Fate::delivered, Fate::dead_source, Fate::unreachable, Fate::cut})
+        EXPECT_GT(all.ended[static_cast<int>(fate)], 0);
 }
 
 TEST(NetworkProperties, ADeadLinkCarriesNothing) {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -24,7 +25,10 @@ public:
     /// The file that a key names: in the working directory, or else beside the file that names it.
     [[nodiscard]] std::filesystem::path file(std::string_view key) const;
 
-    void warn(const std::string& line) const { warn_(line); }
+    /// Each different line once.
+    void warn(const std::string& line) const {
+        if (warnings_.insert(line).second) warn_(line);
+    }
 
     /// BookSim's echo of the files and overrides.
     [[nodiscard]] const std::string& echo() const { return echo_; }
@@ -43,6 +47,7 @@ private:
 
     std::string name_;
     Warn warn_;
+    mutable std::set<std::string> warnings_;
     Values scalars_;
     Values lists_;  ///< and `time`
     std::map<std::string, Value, std::less<>> former_;

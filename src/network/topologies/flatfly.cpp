@@ -137,7 +137,8 @@ std::vector<NamedRouting> routings(const std::shared_ptr<const Shape>& shape) {
           .least_vcs = 2 * shape->k,
           .entry_vcs = of_first_digit}},
     };
-}
+    // The analyzer loses track of a std::function in a list of initialisers.
+}  // NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks)
 
 /// The cycles beyond one from the middle of a block to a place in it.
 int extra_reach(int place, int width) {

@@ -17,8 +17,8 @@ Topology make_fly(const Config& config) {
     for (int node = 0; node < wiring.nodes(); ++node) {
         wiring.attach(node, {node / k, node % k}, {(n - 1) * per_stage + node / k, node % k});
     }
-    std::vector<int> weights;  // of the destination's digit that each stage settles
-    for (int stage = 0; stage < n; ++stage) weights.push_back(power(k, n - 1 - stage));
+    std::vector<int> weights(n);  // of the destination's digit that each stage settles
+    for (int stage = 0; stage < n; ++stage) weights[stage] = power(k, n - 1 - stage);
     for (int router = 0; router < (n - 1) * per_stage; ++router) {
         const int weight = weights[router / per_stage + 1];
         const int digit = router / weight % k;

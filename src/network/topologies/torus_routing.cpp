@@ -97,6 +97,7 @@ std::vector<NamedRouting> torus_routings(const SharedCube& cube) {
           .least_vcs = 4,
           .most_choices = cube->dimensions() + 1}},
     };
-}
+    // The analyzer loses track of a std::function in a list of initialisers.
+}  // NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks)
 
 }  // namespace whorl::network

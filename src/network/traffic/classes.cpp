@@ -31,13 +31,16 @@ Process read_bursts(const Value::Call& call, double rate, const Config& config, 
         while_on = rate * (on + off) / on;
     }
     if (std::isnan(derived)) derived = 0;
+    double given_rate = rate;
     if (rate > 0 && (derived < 0 || derived > 1)) {
+        derived = std::clamp(derived, 0.0, 1.0);
+        given_rate = on > 0 ? while_on * on / (on + off) : 0;
         config.warn(call.name.about(fmt::format(
-            "these bursts cannot give {:g} packets per cycle, as that takes a probability of {:g}",
-            rate, derived)));
+            "these bursts cannot give the injection_rate; they give {:g} packets per cycle",
+            given_rate)));
     }
 
-    Process process{Odds(while_on), Odds(on), Odds(off), {}};
+    Process process{given_rate, Odds(while_on), Odds(on), Odds(off), {}};
     const int nodes = model.wiring().nodes();
     if (given.size() == 4) {
         for (const Value& state : given[3].items(nodes))
@@ -54,7 +57,7 @@ Process read_process(const Value& name, double rate, const Config& config, Model
     if (call.name.one_of(std::array<std::string_view, 2>{"bernoulli", "on_off"}) == 1)
         return read_bursts(call, rate, config, model);
     static_cast<void>(call.parameters(0));
-    return {Odds(rate), {}, {}, {}};
+    return {rate, Odds(rate), {}, {}, {}};
 }
 
 TrafficClass read_class(const Config& config, int number, Model& model) {
@@ -109,6 +112,11 @@ std::vector<TrafficClass> read_classes(const Config& config, Model& model) {
             sizes.about(fmt::format("as in BookSim, these are the sizes of several classes, and "
                                     "there is one; a mix reads {{{}}}",
                                     sizes.text())));
+    }
+    for (const auto* key : {"traffic", "injection_rate", "injection_process"}) {
+        if (std::ssize(config[key].items()) > model.classes)
+            config.warn(config[key].about(fmt::format(
+                "this has an entry for each class, and classes is only {}", model.classes)));
     }
     std::vector<TrafficClass> classes;
     classes.reserve(model.classes);

@@ -10,6 +10,7 @@ namespace whorl::network {
 
 /// When a node makes a packet: in each cycle with the same odds, or only while it is switched on.
 struct Process {
+    double rate = 0;  ///< that it gives
     Odds of_packet;
     Odds of_turning_on;
     Odds of_turning_off;
@@ -31,6 +32,8 @@ struct TrafficClass {
     Odds of_write;
     std::array<int, kind_names.size()> size_of_kind{};
     std::array<int, kind_names.size()> subnet_of_kind{};
+
+    [[nodiscard]] double offered_flits() const { return process.rate * sizes.mean(); }
 };
 
 KindsInUse read_kinds_in_use(const Config& config);
