@@ -23,32 +23,26 @@ public:
 
     bool arrives(int source, int destination) {
         const Wiring& wiring = model_.wiring();
-        const VcRange vcs = model_.vcs_of_kind.front();
         int waypoint = 0;
-        int phase = 0;
-        int vc = vcs.last;
+        Hop hop(waypoint, random());
+        hop.destination = destination;
+        hop.vcs = model_.vcs_of_kind.front();
+        hop.choices = choices_.data();
+        hop.health = &health_;
         int port = wiring.entry(source);
         for (int hops = 0; hops < most_hops(wiring); ++hops) {
             const Socket here = wiring.socket(port);
-            Hop hop{.router = here.router,
-                    .input = here.port,
-                    .vc = vc,
-                    .from_node = hops == 0,
-                    .destination = destination,
-                    .vcs = vcs,
-                    .phase = phase,
-                    .waypoint = waypoint,
-                    .random = random(),
-                    .choices = choices_.data(),
-                    .health = &health_};
+            hop.router = here.router;
+            hop.input = here.port;
+            hop.from_node = hops == 0;
+            hop.offered = 0;
             find_route(model_.routing, hop);
             if (hop.offered == 0) return false;
             const Choice& choice = choices_[random().below(hop.offered)];
             const End& next = wiring.target(wiring.port({here.router, choice.port}));
             if (next.is_node()) return next.index == destination;
             port = next.index;
-            vc = choice.first_vc;
-            phase = hop.phase;
+            hop.vc = choice.first_vc;
         }
         return false;
     }

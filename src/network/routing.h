@@ -54,6 +54,9 @@ struct Choice {
 
 /// The head of a packet at a router.
 struct Hop {
+    // Not an aggregate: GCC would first clear one by a slow string instruction.
+    Hop(int& of_packet, Random stream) : waypoint(of_packet), random(stream) {}
+
     int router = 0;
     int input = 0;
     int vc = 0;              ///< on which it came

@@ -244,23 +244,23 @@ Fabric::Fabric(const Model& the_model, int threads)
     }
 }
 
-int Fabric::route(Flit& head, int port, Random random, Choice* choices, Part& part) {
+[[gnu::flatten]] int Fabric::route(Flit& head, int port, Random random, Choice* choices,
+                                   Part& part) {
     const Inlet& inlet = inlets[port];
     const Router& router = routers[inlet.router];
     if (health && head.hops >= most_hops(model.wiring())) return 0;
-    Hop hop{.router = router.number,
-            .input = port - router.first_port,
-            .vc = head.vc,
-            .from_node = is_node_port(inlet.origin),
-            .destination = static_cast<int>(head.destination),
-            .vcs = model.vcs_of_kind[head.kind()],
-            .phase = static_cast<int>(head.phase),
-            .waypoint = packets[head.packet].waypoint,
-            .random = random,
-            .choices = choices,
-            .credits = &credits,
-            .first_port = router.first_port,
-            .health = health ? &*health : nullptr};
+    Hop hop(packets[head.packet].waypoint, random);
+    hop.router = router.number;
+    hop.input = port - router.first_port;
+    hop.vc = head.vc;
+    hop.from_node = is_node_port(inlet.origin);
+    hop.destination = static_cast<int>(head.destination);
+    hop.vcs = model.vcs_of_kind[head.kind()];
+    hop.phase = static_cast<int>(head.phase);
+    hop.choices = choices;
+    hop.credits = &credits;
+    hop.first_port = router.first_port;
+    hop.health = health ? &*health : nullptr;
     find_route(model.routing, hop);
     head.phase = hop.phase;
     part.accounts.met_defect |= hop.met_defect;
