@@ -113,6 +113,7 @@ def test_overload_is_an_answer_and_deadlock_a_failure(whorl):
         "\ufeff" + SMALL.replace("\n", "\r\n"),
         SMALL.replace("\n", "\r"),
         SMALL.replace(";", ""),
+        SMALL.replace(" ", "\u00a0"),
         SMALL.replace(";\n", ";").replace(" ", ""),
         SMALL.replace(";", "; // größe = 3;").replace("mesh", '"mesh"') + "# the end",
         SMALL.replace("k = 4", "k = { 4, 4 }").replace("= 300", "=\n\t3e2"),
@@ -142,6 +143,7 @@ def test_former_keys_are_translated(whorl):
     ("keys", "told"),
     [
         ("num_vc=2", "no such key; the nearest is num_vcs"),
+        ("NUM_VCS=2", "the nearest is num_vcs"),
         ("topology=meshh", "did you mean mesh?"),
         ("routing_function=dim_ordr", "did you mean dim_order?"),
         ("topology=torus", "small.cfg:4: routing_function = dor"),
@@ -235,7 +237,7 @@ def test_channel_loads(whorl):
 
 
 def test_a_trace_waits_for_its_messages(whorl):
-    trace = "time;src;dst;bytes\r\n1e9;0;3;64\r\n0;3;3;0;0\r\n5;1;1;1024\r\n"
+    trace = "sep=;\r\ntime;src;dst;bytes\r\n1e9;0;3;64\r\n0;3;3;0;0\r\n5;1;1;1024\r\n"
     (whorl.folder / "trace.gz").write_bytes(gzip.compress(trace.encode()))
     result = whorl.json("run", "small.cfg", "trace_file=trace.gz", "packets_out=packets.csv")
     rows = rows_of(whorl.folder / "packets.csv")

@@ -20,7 +20,7 @@ const Position command_line{.source = "command line"};
     }
     const std::string key = statement.key.substr(0, 60);
     throw InputError(located(statement.where, fmt::format("{}: no such key; the nearest is {}", key,
-                                                          nearest_word(key, names))));
+                                                          nearest_word(lower_case(key), names))));
 }
 
 /// `8x4x2` becomes `{8,4,2}`.

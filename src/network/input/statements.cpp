@@ -119,7 +119,15 @@ private:
 }  // namespace
 
 std::vector<Statement> parse_statements(std::string_view text, const Position& start) {
-    return StatementScanner(text, start).scan();
+    // Text that is copied from a page or a paper has no-break spaces.
+    constexpr std::string_view no_break_space = "\xC2\xA0";
+    std::string plain;
+    for (std::size_t at = text.find(no_break_space); at != std::string_view::npos;
+         at = text.find(no_break_space)) {
+        plain.append(text.substr(0, at)) += ' ';
+        text.remove_prefix(at + no_break_space.size());
+    }
+    return StatementScanner(plain.append(text), start).scan();
 }
 
 bool sets_known_key(std::string_view text) {
@@ -128,7 +136,7 @@ bool sets_known_key(std::string_view text) {
         const std::string_view before = text.substr(0, equals);
         const std::string_view key = trimmed(before.substr(before.find_last_of(";\r\n") + 1));
         // One letter, such as k, tells nothing.
-        if (key.size() > 2 && find_key(key)) return true;
+        if (key.size() > 2 && find_key(lower_case(key))) return true;
         text.remove_prefix(equals + 1);
     }
     return false;

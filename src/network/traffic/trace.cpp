@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "network/input/word_lines.h"
 
@@ -34,11 +35,12 @@ Trace read_trace(const std::filesystem::path& path, int nodes) {
     constexpr std::int64_t largest = 1'000'000'000'000;
     WordLines lines(path);
     Trace trace;
-    for (bool is_first = true; lines.next(); is_first = false) {
+    for (bool is_first = true; lines.next();) {
+        if (is_first && lines.words().front() == "sep=") continue;  // Excel's note of its separator
         const std::size_t words = lines.words().size();
         if (words < 4)
             lines.refuse(fmt::format("there are only {} values; {}", words, trace_layout));
-        if (is_first && !parse_real(lines.words().front())) {
+        if (std::exchange(is_first, false) && !parse_real(lines.words().front())) {
             check_header(lines);
             continue;
         }
