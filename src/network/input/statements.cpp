@@ -11,6 +11,18 @@
 namespace whorl::network {
 namespace {
 
+/// Text that is copied from a page or a paper has no-break spaces.
+std::string with_plain_spaces(std::string_view text) {
+    constexpr std::string_view no_break = "\xC2\xA0";
+    std::string plain;
+    for (std::size_t at = text.find(no_break); at != std::string_view::npos;
+         at = text.find(no_break)) {
+        plain.append(text.substr(0, at)) += ' ';
+        text.remove_prefix(at + no_break.size());
+    }
+    return plain.append(text);
+}
+
 class StatementScanner {
 public:
     StatementScanner(std::string_view text, Position start)
@@ -119,18 +131,12 @@ private:
 }  // namespace
 
 std::vector<Statement> parse_statements(std::string_view text, const Position& start) {
-    // Text that is copied from a page or a paper has no-break spaces.
-    constexpr std::string_view no_break_space = "\xC2\xA0";
-    std::string plain;
-    for (std::size_t at = text.find(no_break_space); at != std::string_view::npos;
-         at = text.find(no_break_space)) {
-        plain.append(text.substr(0, at)) += ' ';
-        text.remove_prefix(at + no_break_space.size());
-    }
-    return StatementScanner(plain.append(text), start).scan();
+    return StatementScanner(with_plain_spaces(text), start).scan();
 }
 
 bool sets_known_key(std::string_view text) {
+    const std::string plain = with_plain_spaces(text);
+    text = plain;
     for (std::size_t equals = text.find('='); equals != std::string_view::npos;
          equals = text.find('=')) {
         const std::string_view before = text.substr(0, equals);
