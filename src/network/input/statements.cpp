@@ -142,7 +142,7 @@ bool sets_known_key(std::string_view text) {
         const std::string_view before = text.substr(0, equals);
         const std::string_view key = trimmed(before.substr(before.find_last_of(";\r\n") + 1));
         // One letter, such as k, tells nothing.
-        if (key.size() > 2 && find_key(lower_case(key))) return true;
+        if (key.size() > 2 && find_key(lower_case(key)) != nullptr) return true;
         text.remove_prefix(equals + 1);
     }
     return false;
