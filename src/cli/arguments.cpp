@@ -20,6 +20,7 @@ constexpr const char* run_footer = R"(Examples:
   whorl run clover.in
   whorl run clover.in x_cells=3840 y_cells=3840 --device cuda --json
   whorl run clover.in --out results --save final.h5 --save 'frame_*.png' --every 50
+  whorl run in.chute.scaled x=4 y=8 --save bed.png
   whorl run mesh.cfg injection_rate=0.2 random_dead_links=4 --save load.png
 
 Exit status: 0 done, 1 the run failed, 2 bad usage or input, 128+n stopped by signal n.)";
@@ -125,7 +126,7 @@ void add_saving(CLI::App& app, std::filesystem::path& out,
 void add_output_options(CLI::App& app, RunCommand& command) {
     RunOptions& options = command.options;
     add_saving(app, options.out, options.saves,
-               "Write the final state (.h5), a picture (.png) or link loads (.csv)");
+               "Write the final state (.h5), a picture (.png), or particles or link loads (.csv)");
     app.add_option("--every", options.every, "Save every N steps where FILE has * for the step")
         ->type_name("N")
         ->transform(whole_number<std::int64_t>(1));

@@ -14,6 +14,7 @@
 #include "core/error.h"
 #include "core/links.h"
 #include "core/mesh.h"
+#include "core/spheres.h"
 
 namespace whorl {
 
@@ -56,6 +57,9 @@ public:
     [[nodiscard]] virtual std::vector<double> read(const Field& field, const Slab& slab) = 0;
     /// What a network has in place of a mesh and fields.
     [[nodiscard]] virtual std::optional<LinkLoads> link_loads() const { return std::nullopt; }
+    /// Likewise a solver of particles, whose fields only name what a picture may be coloured by.
+    [[nodiscard]] virtual bool has_spheres() const { return false; }
+    [[nodiscard]] virtual Spheres spheres() { return {}; }
     /// Those that the input names, to read or to write in `folder`. No save may replace them.
     [[nodiscard]] virtual std::vector<std::filesystem::path> named_files(
         const std::filesystem::path& /*folder*/) const {

@@ -11,6 +11,15 @@ namespace whorl {
 
 using Words = std::span<const std::string_view>;
 
+/// The names in a table, for a message or a search. They point into it.
+template <class Table, class Member>
+std::vector<std::string_view> column_of(const Table& table, Member member) {
+    std::vector<std::string_view> words;
+    words.reserve(std::size(table));
+    for (const auto& row : table) words.emplace_back(row.*member);
+    return words;
+}
+
 /// Of UTF-8.
 inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 

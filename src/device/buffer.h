@@ -21,6 +21,7 @@ public:
         : memory_(device.allocate(std::max<std::size_t>(size, 1) * sizeof(T))), size_(size) {}
 
     [[nodiscard]] std::size_t size() const { return size_; }
+    [[nodiscard]] std::size_t bytes() const { return size_ * sizeof(T); }
     [[nodiscard]] Memory& memory() const { return *memory_; }
 
     void write(std::span<const T> values, std::size_t first = 0) {

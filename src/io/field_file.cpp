@@ -7,6 +7,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "device/capacity.h"
 #include "io/hdf5.h"
 #include "io/openpmd.h"
 
@@ -46,18 +47,18 @@ void check_format(hid_t file) {
     }
 }
 
-/// The path of the group that holds the fields.
-std::string find_fields(hid_t file) {
-    if (checked(H5Lexists(file, "data", H5P_DEFAULT)) == 0) return "/";
+std::optional<std::int64_t> last_step(hid_t file) {
+    if (checked(H5Lexists(file, "data", H5P_DEFAULT)) == 0) return std::nullopt;
     const Handle data(H5Oopen(file, "data", H5P_DEFAULT));
-    if (H5Iget_type(data) != H5I_GROUP) return "/";
+    if (H5Iget_type(data) != H5I_GROUP) return std::nullopt;
     std::optional<std::int64_t> last;
     for (const std::string& name : members(data)) last = std::max(last, parse_integer(name));
-    return last ? meshes_path(*last) : "/";
+    return last;
 }
 
 Handle open_dataset(hid_t file, const std::string& name) {
-    const std::string place = find_fields(file);
+    const std::optional<std::int64_t> step = last_step(file);
+    const std::string place = step ? meshes_path(*step) : "/";
     const Handle group(H5Gopen2(file, place.c_str(), H5P_DEFAULT));
     const std::vector<std::string> names = members(group);
     if (std::ranges::find(names, name) == names.end()) {
@@ -83,11 +84,11 @@ std::vector<double> read_dataset(hid_t dataset, const Shape& shape, const Slab& 
 }
 
 template <class Use>
-auto with_dataset(const std::filesystem::path& path, const std::string& name, const Use& use) try {
+auto with_file(const std::filesystem::path& path, const std::string& name, const Use& use) try {
     const hdf5::Guard guard;
     const Handle file = hdf5::open_file(path);
     check_format(file);
-    return use(open_dataset(file, name));
+    return use(file);
 } catch (const Failure& failure) {
     throw InputError(fmt::format("{}: cannot read {}: {}", path.string(), name, failure.what()));
 }
@@ -95,13 +96,30 @@ auto with_dataset(const std::filesystem::path& path, const std::string& name, co
 }  // namespace
 
 Shape stored_shape(const std::filesystem::path& path, const std::string& name) {
-    return with_dataset(path, name, hdf5::extents_of);
+    return with_file(path, name,
+                     [&](hid_t file) { return hdf5::extents_of(open_dataset(file, name)); });
 }
 
 std::vector<double> read_field(const std::filesystem::path& path, const std::string& name,
                                const Shape& shape, const Slab& slab) {
-    return with_dataset(path, name,
-                        [&](hid_t dataset) { return read_dataset(dataset, shape, slab); });
+    return with_file(path, name, [&](hid_t file) {
+        return read_dataset(open_dataset(file, name), shape, slab);
+    });
+}
+
+std::vector<double> read_particle_dataset(const std::filesystem::path& path,
+                                          const std::string& species, const std::string& name) {
+    return with_file(path, name, [&](hid_t file) {
+        const std::string place = species_path(last_step(file).value_or(0), species);
+        if (H5Lexists(file, (place + name).c_str(), H5P_DEFAULT) <= 0) {
+            throw Failure(fmt::format("there is no such dataset in {}; --save writes one", place));
+        }
+        const Handle dataset(H5Dopen2(file, (place + name).c_str(), H5P_DEFAULT));
+        const Shape shape = hdf5::extents_of(dataset);
+        if (shape.size() != 1) throw Failure("it must have one dimension");
+        device::require_host_room(static_cast<double>(shape[0]) * sizeof(double), name);
+        return read_dataset(dataset, shape, {});
+    });
 }
 
 }  // namespace whorl::io

@@ -16,4 +16,8 @@ Shape stored_shape(const std::filesystem::path& path, const std::string& name);
 std::vector<double> read_field(const std::filesystem::path& path, const std::string& name,
                                const Shape& shape, const Slab& slab = {});
 
+/// Such as `position/x`, of a species in the last step of a saved state.
+std::vector<double> read_particle_dataset(const std::filesystem::path& path,
+                                          const std::string& species, const std::string& name);
+
 }  // namespace whorl::io

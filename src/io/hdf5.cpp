@@ -123,10 +123,10 @@ Handle create_group(hid_t parent, const std::string& name) {
         H5Gcreate2(parent, name.c_str(), H5P_DEFAULT, timeless(H5P_GROUP_CREATE), H5P_DEFAULT));
 }
 
-Handle create_dataset(hid_t parent, const std::string& name, std::span<const std::int64_t> shape) {
-    return Handle(H5Dcreate2(parent, name.c_str(), H5T_IEEE_F64LE,
-                             array_space({shape.begin(), shape.end()}), H5P_DEFAULT,
-                             timeless(H5P_DATASET_CREATE), H5P_DEFAULT));
+Handle create_dataset(hid_t parent, const std::string& name, std::span<const std::int64_t> shape,
+                      hid_t type) {
+    return Handle(H5Dcreate2(parent, name.c_str(), type, array_space({shape.begin(), shape.end()}),
+                             H5P_DEFAULT, timeless(H5P_DATASET_CREATE), H5P_DEFAULT));
 }
 
 std::vector<std::int64_t> extents_of(hid_t dataset) {
@@ -158,6 +158,10 @@ void write_slab(hid_t dataset, const Slab& slab, std::span<const double> values)
 
 void set_attribute(hid_t object, const char* name, std::uint32_t value) {
     write_attribute(object, name, H5T_NATIVE_UINT32, scalar_space(), &value);
+}
+
+void set_attribute(hid_t object, const char* name, std::span<const std::uint64_t> values) {
+    write_attribute(object, name, H5T_NATIVE_UINT64, array_space({values.size()}), values.data());
 }
 
 void set_attribute(hid_t object, const char* name, double value) {

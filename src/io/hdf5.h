@@ -67,8 +67,9 @@ Handle open_file(const std::filesystem::path& path);
 /// A copy of a file's bytes. `name` must not be that of a file which exists.
 Handle open_image(const std::string& name, std::span<std::byte> bytes);
 Handle create_group(hid_t parent, const std::string& name);
-/// A dataset of doubles, yet to be written.
-Handle create_dataset(hid_t parent, const std::string& name, std::span<const std::int64_t> shape);
+/// Yet to be written.
+Handle create_dataset(hid_t parent, const std::string& name, std::span<const std::int64_t> shape,
+                      hid_t type = H5T_IEEE_F64LE);
 
 std::vector<std::int64_t> extents_of(hid_t dataset);
 /// Throws Failure unless this HDF5 library can unpack the dataset.
@@ -78,6 +79,7 @@ std::vector<double> read_slab(hid_t dataset, const Slab& slab);
 void write_slab(hid_t dataset, const Slab& slab, std::span<const double> values);
 
 void set_attribute(hid_t object, const char* name, std::uint32_t value);
+void set_attribute(hid_t object, const char* name, std::span<const std::uint64_t> values);
 void set_attribute(hid_t object, const char* name, double value);
 void set_attribute(hid_t object, const char* name, std::span<const double> values);
 void set_attribute(hid_t object, const char* name, const std::string& text);

@@ -20,7 +20,6 @@ void describe_file(hid_t file, const Provenance& provenance) {
     set_attribute(file, "openPMD", "1.1.0");
     set_attribute(file, "openPMDextension", 0U);
     set_attribute(file, "basePath", "/data/%T/");
-    set_attribute(file, "meshesPath", "meshes/");
     set_attribute(file, "iterationEncoding", in_series ? "fileBased" : "groupBased");
     set_attribute(file, "iterationFormat", in_series ? provenance.series : "/data/%T/");
     set_attribute(file, "software", "Whorl");
@@ -33,6 +32,12 @@ void describe_file(hid_t file, const Provenance& provenance) {
     set_attribute(file, format_attribute, format_version);
     set_attribute(file, "whorlInput", provenance.input.text);
     set_attribute(file, "whorlOverrides", overrides);
+}
+
+/// Inputs state no units, so all values count as pure numbers.
+void describe_record(hid_t record) {
+    set_attribute(record, "timeOffset", 0.0);
+    set_attribute(record, "unitDimension", std::array<double, 7>{});
 }
 
 void describe_field(hid_t dataset, const Mesh& mesh, Centering centering) {
@@ -51,11 +56,46 @@ void describe_field(hid_t dataset, const Mesh& mesh, Centering centering) {
     set_attribute(dataset, "gridGlobalOffset", origin);
     set_attribute(dataset, "position",
                   std::vector<double>(mesh.size(), centering == Centering::cell ? 0.5 : 0.0));
-    set_attribute(dataset, "timeOffset", 0.0);
-    // Inputs state no units, so all values count as pure numbers.
     set_attribute(dataset, "gridUnitSI", 1.0);
     set_attribute(dataset, "unitSI", 1.0);
-    set_attribute(dataset, "unitDimension", std::array<double, 7>{});
+    describe_record(dataset);
+}
+
+void write_record(hid_t species, const Spheres::Record& record, std::size_t count) {
+    using enum Spheres::Record::Type;
+    const hid_t whole = record.type == identifier ? H5T_STD_U64LE : H5T_STD_I64LE;
+    const bool is_vector = record.columns.size() > 1;
+    if (is_vector) describe_record(hdf5::create_group(species, record.name));
+    std::vector<double> values(count);
+    for (std::size_t component = 0; component < record.columns.size(); ++component) {
+        Handle dataset = hdf5::create_dataset(species, record.path(component),
+                                              Shape{static_cast<std::int64_t>(count)},
+                                              record.type == real ? H5T_IEEE_F64LE : whole);
+        if (!is_vector) describe_record(dataset);
+        set_attribute(dataset, "unitSI", 1.0);
+        for (std::size_t row = 0; row < count; ++row) values[row] = record.at(row, component);
+        if (count > 0) hdf5::write_slab(dataset, {}, values);
+        dataset.close();
+    }
+}
+
+void write_spheres(hid_t step, const Spheres& spheres) {
+    const Handle species =
+        hdf5::create_group(hdf5::create_group(step, "particles"), spheres.species);
+    set_attribute(species, "whorlBoxLow", spheres.low);
+    set_attribute(species, "whorlBoxHigh", spheres.high);
+    for (const Spheres::Record& record : spheres.records)
+        write_record(species, record, spheres.count);
+
+    // The standard asks for this record. Its components are constants.
+    const Handle offset = hdf5::create_group(species, "positionOffset");
+    describe_record(offset);
+    for (const char* axis : {"x", "y", "z"}) {
+        const Handle component = hdf5::create_group(offset, axis);
+        set_attribute(component, "value", 0.0);
+        set_attribute(component, "shape", std::array{std::uint64_t{spheres.count}});
+        set_attribute(component, "unitSI", 1.0);
+    }
 }
 
 void write_step(hid_t file, const Snapshot& snapshot) {
@@ -65,6 +105,11 @@ void write_step(hid_t file, const Snapshot& snapshot) {
     set_attribute(step, "dt", snapshot.dt);
     set_attribute(step, "timeUnitSI", 1.0);
 
+    if (snapshot.spheres) {
+        set_attribute(file, "particlesPath", "particles/");
+        return write_spheres(step, *snapshot.spheres);
+    }
+    set_attribute(file, "meshesPath", "meshes/");
     const Handle meshes = hdf5::create_group(step, "meshes");
     for (const Field& field : snapshot.fields) {
         const Shape shape = shape_of(snapshot.mesh, field.centering);
@@ -80,6 +125,10 @@ void write_step(hid_t file, const Snapshot& snapshot) {
 }  // namespace
 
 std::string meshes_path(std::int64_t step) { return fmt::format("/data/{}/meshes/", step); }
+
+std::string species_path(std::int64_t step, const std::string& species) {
+    return fmt::format("/data/{}/particles/{}/", step, species);
+}
 
 void write_openpmd(const std::filesystem::path& path, const Snapshot& snapshot,
                    const Provenance& provenance) try {

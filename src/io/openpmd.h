@@ -24,6 +24,8 @@ struct Provenance {
 
 /// The group that holds the fields of a step, with a slash at its end.
 std::string meshes_path(std::int64_t step);
+/// Likewise, the records of a species of particles.
+std::string species_path(std::int64_t step, const std::string& species);
 
 /// The file appears whole or not at all. Throws Error `write_failed`.
 void write_openpmd(const std::filesystem::path& path, const Snapshot& snapshot,

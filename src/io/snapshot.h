@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "core/mesh.h"
+#include "core/spheres.h"
 
 namespace whorl::io {
 
@@ -16,6 +18,7 @@ struct Snapshot {
     std::int64_t step = 0;
     double time = 0;
     double dt = 0;
+    std::optional<Spheres> spheres{};  ///< in place of the mesh and the fields
 };
 
 /// The number of values along each axis, in the order of the files: [z,] y, x.

@@ -133,4 +133,25 @@ void write_table(const std::filesystem::path& path, const Table& table, int thre
     });
 }
 
+void write_sphere_table(const std::filesystem::path& path, const Spheres& spheres) {
+    Table table{.head = {}, .rows = spheres.count, .fill = {}};
+    RowWriter head(table.style, table.head);
+    for (const Spheres::Record& record : spheres.records) {
+        for (const std::string& column : record.columns) head.name(column);
+    }
+    head.end_row();
+    table.fill = [&](std::size_t row, RowWriter& writer) {
+        for (const Spheres::Record& record : spheres.records) {
+            for (std::size_t n = 0; n < record.columns.size(); ++n) {
+                if (record.type == Spheres::Record::Type::real) {
+                    writer.real(record.at(row, n));
+                } else {
+                    writer.field() += std::to_string(std::llround(record.at(row, n)));
+                }
+            }
+        }
+    };
+    write_table(path, table, 1, [] {});
+}
+
 }  // namespace whorl::io

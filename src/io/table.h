@@ -8,6 +8,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/spheres.h"
+
 namespace whorl::io {
 
 /// The values are the separators. A `csv` is safe in a spreadsheet; `tabs` keeps names exact.
@@ -45,5 +47,8 @@ struct Table {
 /// The file appears whole or not at all. `checkpoint` is called between pieces, and may throw.
 void write_table(const std::filesystem::path& path, const Table& table, int threads,
                  const std::function<void()>& checkpoint);
+
+/// A row for each, and a column for each component of each record.
+void write_sphere_table(const std::filesystem::path& path, const Spheres& spheres);
 
 }  // namespace whorl::io

@@ -18,20 +18,33 @@ using fmt::arg;
 constexpr std::string_view document = R"(<?xml version="1.0" encoding="UTF-8"?>
 <Xdmf Version="2.0">
   <Domain>
-    <Grid Name="mesh" GridType="Uniform">
-      <Time Value="{time}"/>
-      <Topology TopologyType="3DCoRectMesh" Dimensions="{nodes}"/>
-      <Geometry GeometryType="ORIGIN_DXDYDZ">
-        <DataItem Format="XML" Precision="8" Dimensions="3">{origin}</DataItem>
-        <DataItem Format="XML" Precision="8" Dimensions="3">{spacing}</DataItem>
-      </Geometry>{attributes}
+    <Grid Name="{name}" GridType="Uniform">
+      <Time Value="{time}"/>{content}
     </Grid>
   </Domain>
 </Xdmf>
 )";
 
+constexpr std::string_view mesh_shape = R"(
+      <Topology TopologyType="3DCoRectMesh" Dimensions="{nodes}"/>
+      <Geometry GeometryType="ORIGIN_DXDYDZ">
+        <DataItem Format="XML" Precision="8" Dimensions="3">{origin}</DataItem>
+        <DataItem Format="XML" Precision="8" Dimensions="3">{spacing}</DataItem>
+      </Geometry>)";
+
+constexpr std::string_view cloud_shape = R"(
+      <Topology TopologyType="Polyvertex" NumberOfElements="{count}" NodesPerElement="1"/>
+      <Geometry GeometryType="X_Y_Z">
+        {components}
+      </Geometry>)";
+
+constexpr std::string_view interleaved =
+    R"xml(<DataItem ItemType="Function" Function="JOIN($0, $1, $2)" Precision="8" Dimensions="{count} 3">
+        {components}
+        </DataItem>)xml";
+
 constexpr std::string_view attribute = R"(
-      <Attribute Name="{name}" AttributeType="Scalar" Center="{centre}">
+      <Attribute Name="{name}" AttributeType="{type}" Center="{centre}">
         {values}
       </Attribute>)";
 
@@ -88,6 +101,45 @@ std::string values(const Mesh& mesh, Centering centering, const std::string& sou
                        arg("face", item(mesh)));
 }
 
+std::string describe_mesh(const std::string& file, const Snapshot& snapshot) {
+    const Mesh mesh = in_3d(snapshot.mesh);
+    std::string text = fmt::format(mesh_shape, arg("nodes", dimensions(mesh, Centering::node)),
+                                   arg("origin", z_y_x(mesh, &Axis::origin)),
+                                   arg("spacing", z_y_x(mesh, &Axis::spacing)));
+    for (const auto& [name, centering, is_signed] : snapshot.fields) {
+        const std::string dataset = source(file, meshes_path(snapshot.step) + name);
+        text += fmt::format(attribute, arg("name", escaped(name)), arg("type", "Scalar"),
+                            arg("centre", centering == Centering::cell ? "Cell" : "Node"),
+                            arg("values", values(snapshot.mesh, centering, dataset)));
+    }
+    return text;
+}
+
+std::string describe_spheres(const std::string& file, std::int64_t step, const Spheres& spheres) {
+    const auto components = [&](const Spheres::Record& record) {
+        std::vector<std::string> items;
+        for (std::size_t n = 0; n < record.columns.size(); ++n) {
+            const std::string dataset = species_path(step, spheres.species) + record.path(n);
+            items.push_back(fmt::format(stored_item, arg("shape", spheres.count),
+                                        arg("source", source(file, dataset))));
+        }
+        return fmt::format("{}", fmt::join(items, "\n        "));
+    };
+    std::string text = fmt::format(cloud_shape, arg("count", spheres.count),
+                                   arg("components", components(spheres.record("position"))));
+    for (const Spheres::Record& record : spheres.records) {
+        if (record.name == "position") continue;
+        const bool is_vector = record.columns.size() > 1;
+        std::string items = components(record);
+        if (is_vector)
+            items = fmt::format(interleaved, arg("count", spheres.count), arg("components", items));
+        text += fmt::format(attribute, arg("name", escaped(record.name)),
+                            arg("type", is_vector ? "Vector" : "Scalar"), arg("centre", "Node"),
+                            arg("values", items));
+    }
+    return text;
+}
+
 }  // namespace
 
 std::filesystem::path xdmf_path(const std::filesystem::path& saved) {
@@ -95,19 +147,13 @@ std::filesystem::path xdmf_path(const std::filesystem::path& saved) {
 }
 
 void write_xdmf(const std::filesystem::path& saved, const Snapshot& snapshot) {
-    std::string attributes;
-    for (const auto& [name, centering, is_signed] : snapshot.fields) {
-        const std::string dataset = source(saved.filename(), meshes_path(snapshot.step) + name);
-        attributes += fmt::format(attribute, arg("name", escaped(name)),
-                                  arg("centre", centering == Centering::cell ? "Cell" : "Node"),
-                                  arg("values", values(snapshot.mesh, centering, dataset)));
-    }
-    const Mesh mesh = in_3d(snapshot.mesh);
-    write_whole(xdmf_path(saved), fmt::format(document, arg("time", snapshot.time),
-                                              arg("nodes", dimensions(mesh, Centering::node)),
-                                              arg("origin", z_y_x(mesh, &Axis::origin)),
-                                              arg("spacing", z_y_x(mesh, &Axis::spacing)),
-                                              arg("attributes", attributes)));
+    const auto& spheres = snapshot.spheres;
+    const std::string content = spheres
+                                    ? describe_spheres(saved.filename(), snapshot.step, *spheres)
+                                    : describe_mesh(saved.filename(), snapshot);
+    write_whole(xdmf_path(saved),
+                fmt::format(document, arg("name", spheres ? spheres->species : "mesh"),
+                            arg("time", snapshot.time), arg("content", content)));
 }
 
 }  // namespace whorl::io

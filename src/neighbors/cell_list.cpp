@@ -58,6 +58,13 @@ int groups_for(std::size_t points) {
     return static_cast<int>((points + POINTS_PER_GROUP - 1) / POINTS_PER_GROUP);
 }
 
+device::BuildOptions one_point_an_item(const device::Properties& device) {
+    device::BuildOptions options;
+    options.group_size = std::min<int>(POINTS_PER_GROUP, device.largest_group);
+    options.groups_per_unit = 2;
+    return options;
+}
+
 struct CellList::Sorter {
     Sorter(device::Device& device, device::Program& program, std::size_t capacity)
         : clear(program, "clear_buckets"),

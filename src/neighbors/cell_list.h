@@ -23,6 +23,8 @@ struct Space {
 
 /// For a kernel that uses FOR_EACH_POINT.
 int groups_for(std::size_t points);
+/// For such a kernel with much to do for a point, which would leave a GPU idle on a small set.
+device::BuildOptions one_point_an_item(const device::Properties& device);
 
 /// Points sorted on a device so that a kernel finds those near one: see kernels/walk.h.
 class CellList {

@@ -11,6 +11,8 @@
 #include "core/text.h"
 #include "device/choice.h"
 #include "device/cpu/team.h"
+#include "grains/simulation.h"
+#include "grains/tuning.h"
 #include "hydro/deck.h"
 #include "hydro/simulation.h"
 #include "hydro/tuning.h"
@@ -67,19 +69,18 @@ constexpr std::array kinds{
          .takes_several_files = true,
          .recognises = network::looks_like_config,
          .read = read_network},
+    Kind{.name = "grains",
+         .looks = "a LAMMPS script (atom_style sphere ...)",
+         .has_single_precision = false,
+         .recognises = grains::looks_like_script,
+         .read = read_with<grains::read_script>},
 };
-
-std::vector<std::string_view> column(std::string_view Kind::*member) {
-    std::vector<std::string_view> words(kinds.size());
-    std::ranges::transform(kinds, words.begin(), member);
-    return words;
-}
 
 const Kind& kind_named(std::string_view name) {
     for (const Kind& kind : kinds) {
         if (kind.name == name) return kind;
     }
-    const auto names = column(&Kind::name);
+    const auto names = column_of(kinds, &Kind::name);
     throw InputError(fmt::format("--as {}: no such kind of input{}; use {}", name,
                                  suggestion(name, names), alternatives(names)));
 }
@@ -90,7 +91,7 @@ const Kind& kind_for(const Input& input, const RunOptions& options) {
         if (kind.recognises(input.text)) return kind;
     }
     throw InputError(fmt::format("{}: this does not look like {}; --as KIND names its kind",
-                                 input.name, alternatives(column(&Kind::looks))));
+                                 input.name, alternatives(column_of(kinds, &Kind::looks))));
 }
 
 }  // namespace

@@ -11,10 +11,12 @@
 #include "core/file.h"
 #include "core/text.h"
 #include "io/openpmd.h"
+#include "io/table.h"
 #include "io/xdmf.h"
 #include "run/link_files.h"
 #include "view/links.h"
 #include "view/picture.h"
+#include "view/spheres.h"
 #include "whorl/version.h"
 
 namespace whorl::runner {
@@ -24,6 +26,7 @@ namespace fs = std::filesystem;
 
 bool is_state(const fs::path& save) { return lower_case(save.extension().native()) == ".h5"; }
 bool is_picture(const fs::path& save) { return lower_case(save.extension().native()) == ".png"; }
+bool is_table(const fs::path& save) { return lower_case(save.extension().native()) == ".csv"; }
 
 bool is_series(const fs::path& save) {
     return save.filename().native().find('*') != std::string::npos;
@@ -55,15 +58,18 @@ bool would_overwrite(const fs::path& pattern, const fs::path& file) {
     return fs::equivalent(fs::weakly_canonical(at_step(pattern, step), absent), target, absent);
 }
 
-void check_suffix(const fs::path& save, const std::optional<LinkLoads>& network) {
+void check_suffix(const fs::path& save, const Simulation& simulation) {
+    const std::optional<LinkLoads> network = simulation.link_loads();
     if (!network) {
-        if (is_state(save) || is_picture(save)) return;
-        refuse(save, "unknown suffix; use .h5 for the state or .png for a picture");
+        if (is_state(save) || is_picture(save) || (is_table(save) && simulation.has_spheres()))
+            return;
+        refuse(save, fmt::format("unknown suffix; use .h5 for the state{} or .png for a picture",
+                                 simulation.has_spheres() ? ", .csv for a table" : ""));
     }
     if (is_picture(save) && network->radices.empty()) {
         refuse(save, "only a mesh or a torus has a heat map; .csv lists the load of every channel");
     }
-    if (!is_picture(save) && lower_case(save.extension().native()) != ".csv") {
+    if (!is_picture(save) && !is_table(save)) {
         refuse(save,
                "unknown suffix; use .csv for the load of every channel or .png for a heat map");
     }
@@ -115,7 +121,7 @@ Saves::Saves(const RunOptions& options, Input input, Simulation& simulation)
       out_(options.out),
       pictured_(pictured_field(options, simulation.fields())) {
     for (const fs::path& save : options.saves) {
-        check_suffix(save, simulation.link_loads());
+        check_suffix(save, simulation);
         check_save(save, options, simulation.named_files(out_));
         patterns_.push_back(out_ / save);
     }
@@ -151,15 +157,17 @@ void Saves::write(const fs::path& pattern) const {
         return is_picture(path) ? io::write_png(path, view::draw_link_loads(*loads))
                                 : write_link_table(path, *loads);
     }
-    const io::Snapshot snapshot{.mesh = simulation_.mesh(),
-                                .fields = simulation_.fields(),
-                                .read = std::bind_front(&Simulation::read, &simulation_),
-                                .step = now.step,
-                                .time = now.time,
-                                .dt = now.dt};
+    io::Snapshot snapshot{.mesh = simulation_.mesh(),
+                          .fields = simulation_.fields(),
+                          .read = std::bind_front(&Simulation::read, &simulation_),
+                          .step = now.step,
+                          .time = now.time,
+                          .dt = now.dt};
+    if (simulation_.has_spheres()) snapshot.spheres = simulation_.spheres();
+    if (is_table(path)) return io::write_sphere_table(path, *snapshot.spheres);
     if (is_picture(path)) {
-        io::write_png(path, view::draw_field(snapshot, pictured_));
-        return;
+        const auto draw = snapshot.spheres ? view::draw_spheres : view::draw_field;
+        return io::write_png(path, draw(snapshot, pictured_));
     }
     io::write_openpmd(path, snapshot,
                       {.whorl_version = std::string(version()),

@@ -38,6 +38,11 @@ struct Box {
     static int rounded(double pixels) { return static_cast<int>(std::lround(pixels)); }
 };
 
+/// Of blank paper. Its sizes are made even, which video encoders want.
+inline io::Image sheet(int width, int height) {
+    return {width + width % 2, height + height % 2, paper};
+}
+
 /// `colour_at` takes pixels from the box's lower left corner.
 template <class ColourAt>
 void paint(io::Image& image, const Box& box, const ColourAt& colour_at) {

@@ -75,11 +75,8 @@ Layout lay_out(const io::Snapshot& snapshot, const Field& field, const Scale& co
     const ColourBar& bar =
         layout.bar.emplace(Box{plot.right() + margin, plot.top, 0, plot.height}, colours);
 
-    const int width = std::max(bar.right(), plot.left + label.width(layout.caption) + margin);
-    const int height = plot.bottom() + below_plot;
-    // Video encoders want even sizes.
-    layout.width = width + width % 2;
-    layout.height = height + height % 2;
+    layout.width = std::max(bar.right(), plot.left + label.width(layout.caption) + margin);
+    layout.height = plot.bottom() + below_plot;
     return layout;
 }
 
@@ -95,7 +92,7 @@ io::Image draw_field(const io::Snapshot& snapshot, const Field& field) {
     const std::vector<double> pixels =
         resample(values, snapshot.mesh, field.centering, plot.width, plot.height);
 
-    io::Image image(layout.width, layout.height, paper);
+    io::Image image = sheet(layout.width, layout.height);
     draw_heading(image, plot, field.name, layout.caption);
     paint_framed(image, plot,
                  [&](int x, int y) { return map(scale.share(pixels[y * plot.width + x])); });

@@ -1,0 +1,151 @@
+// quads.h for the CPU. Whole Quads are loaded and then transposed, which takes a third of the time
+// of the processor's own gathers.
+using bits = mask;
+
+FUNCTION bits as_bits(real value) { return reinterpret_cast<bits>(value); }
+FUNCTION real as_real(bits value) { return reinterpret_cast<real>(value); }
+
+using OneQuad [[gnu::vector_size(sizeof(Quad)), gnu::aligned(sizeof(double))]] = double;
+
+FUNCTION OneQuad& quad_at(double* address) { return *reinterpret_cast<OneQuad*>(address); }
+FUNCTION const OneQuad& quad_at(const double* address) {
+    return *reinterpret_cast<const OneQuad*>(address);
+}
+
+FUNCTION void copy_quad(Quad* to, const Quad* from) { *to = *from; }
+
+/// The Quads of all lanes as they lie in memory, one after another.
+union PackedQuads {
+    real vectors[4];
+    OneQuad quads[LANES];
+};
+
+#if LANES == 8
+
+FUNCTION Quads transposed(real a, real b, real c, real d) {
+    const real xy_low = __builtin_shufflevector(a, b, 0, 4, 8, 12, 1, 5, 9, 13);
+    const real zw_low = __builtin_shufflevector(a, b, 2, 6, 10, 14, 3, 7, 11, 15);
+    const real xy_high = __builtin_shufflevector(c, d, 0, 4, 8, 12, 1, 5, 9, 13);
+    const real zw_high = __builtin_shufflevector(c, d, 2, 6, 10, 14, 3, 7, 11, 15);
+    return {{__builtin_shufflevector(xy_low, xy_high, 0, 1, 2, 3, 8, 9, 10, 11),
+             __builtin_shufflevector(xy_low, xy_high, 4, 5, 6, 7, 12, 13, 14, 15),
+             __builtin_shufflevector(zw_low, zw_high, 0, 1, 2, 3, 8, 9, 10, 11)},
+            __builtin_shufflevector(zw_low, zw_high, 4, 5, 6, 7, 12, 13, 14, 15)};
+}
+
+FUNCTION PackedQuads packed(Quads q) {
+    const real xy_low = __builtin_shufflevector(q.xyz.x, q.xyz.y, 0, 1, 2, 3, 8, 9, 10, 11);
+    const real xy_high = __builtin_shufflevector(q.xyz.x, q.xyz.y, 4, 5, 6, 7, 12, 13, 14, 15);
+    const real zw_low = __builtin_shufflevector(q.xyz.z, q.w, 0, 1, 2, 3, 8, 9, 10, 11);
+    const real zw_high = __builtin_shufflevector(q.xyz.z, q.w, 4, 5, 6, 7, 12, 13, 14, 15);
+    return {{__builtin_shufflevector(xy_low, zw_low, 0, 4, 8, 12, 1, 5, 9, 13),
+             __builtin_shufflevector(xy_low, zw_low, 2, 6, 10, 14, 3, 7, 11, 15),
+             __builtin_shufflevector(xy_high, zw_high, 0, 4, 8, 12, 1, 5, 9, 13),
+             __builtin_shufflevector(xy_high, zw_high, 2, 6, 10, 14, 3, 7, 11, 15)}};
+}
+
+#elif LANES == 4
+
+FUNCTION Quads transposed(real a, real b, real c, real d) {
+    const real xz_low = __builtin_shufflevector(a, b, 0, 4, 2, 6);
+    const real yw_low = __builtin_shufflevector(a, b, 1, 5, 3, 7);
+    const real xz_high = __builtin_shufflevector(c, d, 0, 4, 2, 6);
+    const real yw_high = __builtin_shufflevector(c, d, 1, 5, 3, 7);
+    return {{__builtin_shufflevector(xz_low, xz_high, 0, 1, 4, 5),
+             __builtin_shufflevector(yw_low, yw_high, 0, 1, 4, 5),
+             __builtin_shufflevector(xz_low, xz_high, 2, 3, 6, 7)},
+            __builtin_shufflevector(yw_low, yw_high, 2, 3, 6, 7)};
+}
+
+FUNCTION PackedQuads packed(Quads q) {
+    const Quads rows = transposed(q.xyz.x, q.xyz.y, q.xyz.z, q.w);
+    return {{rows.xyz.x, rows.xyz.y, rows.xyz.z, rows.w}};
+}
+
+#else
+
+FUNCTION Quads transposed(real a, real b, real c, real d) {
+    return {{real{a[0], c[0]}, real{a[1], c[1]}, real{b[0], d[0]}}, real{b[1], d[1]}};
+}
+
+FUNCTION PackedQuads packed(Quads q) {
+    return {{real{q.xyz.x[0], q.xyz.y[0]}, real{q.xyz.z[0], q.w[0]}, real{q.xyz.x[1], q.xyz.y[1]},
+             real{q.xyz.z[1], q.w[1]}}};
+}
+
+#endif
+
+FUNCTION Quads load_quads(const Quad* from) {
+    const double* values = &from->x;
+    return transposed(load(values), load(values + LANES), load(values + 2 * LANES),
+                      load(values + 3 * LANES));
+}
+
+/// `to` is aligned to a vector. If it `streams`, it bypasses the caches.
+FUNCTION void store_quads(Quad* to, Quads quads, bool streams) {
+    const PackedQuads values = packed(quads);
+    UNROLL for (int n = 0; n < 4; ++n) {
+        if (streams) {
+            stream(&to->x + n * LANES, values.vectors[n]);
+        } else {
+            store(&to->x + n * LANES, values.vectors[n]);
+        }
+    }
+}
+
+/// The four doubles at `address_of(k)` for each lane k.
+template <class AddressOf>
+FUNCTION Quads gather_quads(AddressOf address_of) {
+    const auto part = [&](int n) -> real {
+#if LANES == 8
+        return _mm512_mask_broadcast_f64x4(_mm512_castpd256_pd512(quad_at(address_of(2 * n))), 0xf0,
+                                           quad_at(address_of(2 * n + 1)));
+#else
+        return load(address_of(n * LANES / 4) + n * LANES % 4);
+#endif
+    };
+    return transposed(part(0), part(1), part(2), part(3));
+}
+
+FUNCTION bits load_words(const uint* from) {
+#if LANES == 8
+    const __m256i words = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(from));
+    return reinterpret_cast<bits>(_mm512_maskz_cvtepu32_epi64(0xff, words));
+#else
+    using Words [[gnu::vector_size(4 * LANES), gnu::aligned(4)]] = uint;
+    return __builtin_convertvector(*reinterpret_cast<const Words*>(from), bits);
+#endif
+}
+
+FUNCTION bits lane_numbers() {
+    bits numbers{};
+    UNROLL for (int k = 0; k < LANES; ++k) numbers[k] = k;
+    return numbers;
+}
+
+FUNCTION uint lane_flags(mask condition) {
+#if LANES == 8
+    return _mm512_movepi64_mask(reinterpret_cast<__m512i>(condition));
+#elif LANES == 4
+    return _mm256_movemask_pd(as_real(condition));
+#else
+    return (condition[0] & 1) | (condition[1] & 2);
+#endif
+}
+
+/// Writes the lanes of `flags` one after another, and says how many. There is room for all lanes.
+FUNCTION int append_lanes(wide* to, bits values, uint flags) {
+#if LANES == 8
+    // Merging, not zeroing, which AMD's cores make wait for the register's last value.
+    const auto all = reinterpret_cast<__m512i>(values);
+    _mm512_storeu_si512(to, _mm512_mask_compress_epi64(all, flags, all));
+    return count_ones(flags);
+#else
+    uint count = 0;
+    UNROLL for (int k = 0; k < LANES; ++k) {
+        to[count] = values[k];
+        count += flags >> k & 1;
+    }
+    return (int)count;
+#endif
+}

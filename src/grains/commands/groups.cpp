@@ -1,0 +1,159 @@
+// The command `group`.
+#include <algorithm>
+
+#include "grains/commands/command.h"
+#include "grains/fault.h"
+#include "grains/script/quantities.h"
+
+namespace whorl::grains {
+namespace {
+
+using Test = std::function<bool(const Particle&)>;
+/// Looks up its names, and says which particles join.
+using Selection = std::function<Test(Session&, Quantities&)>;
+
+struct Sequence {
+    std::int64_t first, last, stride;
+
+    [[nodiscard]] bool has(std::int64_t n) const {
+        return n >= first && n <= last && (n - first) % stride == 0;
+    }
+};
+
+Sequence parse_sequence(Arguments& arguments) {
+    const Setting given = arguments.setting("a value");
+    std::vector<std::int64_t> parts;
+    for (const std::string_view part : split(given.value, ':')) {
+        parts.push_back(ScriptSpelling::integer(part).value_or(0));
+    }
+    if (parts.size() > 3 || std::ranges::min(parts) < 1) {
+        given.refuse("a whole number from 1 up, or a sequence such as 1:100 or 1:100:10");
+    }
+    return {parts[0], parts[parts.size() > 1 ? 1 : 0], parts.size() > 2 ? parts[2] : 1};
+}
+
+std::function<bool(std::int64_t)> parse_numbers(Arguments& arguments) {
+    if (auto compare = accept_comparison(arguments)) {
+        return [compare, bound = arguments.real("the bound")](std::int64_t n) {
+            return compare(static_cast<double>(n), bound);
+        };
+    }
+    std::vector<Sequence> sequences;
+    if (arguments.accept("<>")) {
+        sequences.push_back(
+            {arguments.integer("the first", 0), arguments.integer("the last", 0), 1});
+    } else {
+        do {
+            sequences.push_back(parse_sequence(arguments));
+        } while (!arguments.is_done());
+    }
+    return [sequences](std::int64_t n) {
+        return std::ranges::any_of(sequences, [n](const Sequence& s) { return s.has(n); });
+    };
+}
+
+template <auto Member>
+Selection by_number(Arguments& arguments) {
+    return
+        [has = parse_numbers(arguments)](Session& /*session*/, Quantities& /*quantities*/) -> Test {
+            return [has](const Particle& particle) { return has(particle.*Member); };
+        };
+}
+
+/// `keeps` is told the groups of a particle, the first group and the others.
+Selection by_groups(Arguments& arguments, bool (*keeps)(Groups, Groups, Groups)) {
+    return [keeps, names = arguments.rest("a group")](Session& session,
+                                                      Quantities& /*quantities*/) -> Test {
+        const Groups first = session.group(names.front());
+        Groups others = 0;
+        for (const std::string& name : std::span(names).subspan(1)) others |= session.group(name);
+        return [=](const Particle& particle) { return keeps(particle.groups, first, others); };
+    };
+}
+
+Selection by_region(Arguments& arguments) {
+    return [name = arguments.word("the region")](Session& session,
+                                                 Quantities& /*quantities*/) -> Test {
+        return [region = session.region(name)](const Particle& p) {
+            return region.contains(p.position);
+        };
+    };
+}
+
+Selection by_variable(Arguments& arguments) {
+    return [name = arguments.name("the variable")](Session& /*session*/,
+                                                   Quantities& quantities) -> Test {
+        return [column = quantities.column("v_" + name)](const Particle& p) {
+            return column.of(p) != 0;
+        };
+    };
+}
+
+void add_to_group(const std::string& name, const Selection& selection, Session& session) {
+    const Groups group = session.make_group(name);
+    Quantities quantities(session);
+    const Test joins = selection(session, quantities);
+    const Particles& seen = session.world.bed.view();
+    std::vector<bool> chosen(seen.size());
+    std::transform(seen.begin(), seen.end(), chosen.begin(), joins);
+    Particles& particles = session.world.bed.edit();
+    for (std::size_t n = 0; n < particles.size(); ++n) particles[n].groups |= chosen[n] ? group : 0;
+    session.files.print(
+        fmt::format("{} atoms in group {}\n", session.world.bed.count(group), name));
+}
+
+void empty_group(const std::string& name, bool deletes, Session& session) {
+    World& world = session.world;
+    const Groups group = session.group(name);
+    if (group == GROUP_ALL) fault("the group all always has every particle");
+    for (Particle& particle : world.bed.edit()) particle.groups &= ~group;
+    if (!deletes) return;
+    const auto is_excluded = [&](const Exclusion& e) {
+        return ((e.groups[0] | e.groups[1]) & group) != 0;
+    };
+    if (std::ranges::count(world.fixes, group, &Fix::group) > 0 ||
+        std::ranges::count(world.dumps, group, &Dump::group) > 0 ||
+        std::ranges::any_of(world.computes,
+                            [&](const auto& c) { return c.second.group == group; }) ||
+        std::ranges::any_of(world.exclusions, is_excluded)) {
+        fault("the group {} is in use by a fix, a dump, a compute or an exclusion", name);
+    }
+    world.groups.erase(name);
+}
+
+Action parse_group(Arguments& arguments) {
+    const std::string name = arguments.word("the name");
+    if (const bool deletes = arguments.accept("delete"); deletes || arguments.accept("clear")) {
+        return std::bind_front(empty_group, name, deletes);
+    }
+    const auto in_any = [](Groups own, Groups first, Groups others) {
+        return (own & (first | others)) != 0;
+    };
+    const auto in_all = [](Groups own, Groups first, Groups others) {
+        return (~own & (first | others)) == 0;
+    };
+    const auto in_first_only = [](Groups own, Groups first, Groups others) {
+        return (own & first) != 0 && (own & others) == 0;
+    };
+    Selection selection = [](Session& /*session*/, Quantities& /*quantities*/) -> Test {
+        return [](const Particle& /*particle*/) { return false; };
+    };
+    arguments.branch("style",
+                     {{"type", [&] { selection = by_number<&Particle::type>(arguments); }},
+                      {"id", [&] { selection = by_number<&Particle::id>(arguments); }},
+                      {"region", [&] { selection = by_region(arguments); }},
+                      {"variable", [&] { selection = by_variable(arguments); }},
+                      {"union", [&] { selection = by_groups(arguments, in_any); }},
+                      {"intersect", [&] { selection = by_groups(arguments, in_all); }},
+                      {"subtract", [&] { selection = by_groups(arguments, in_first_only); }},
+                      {"empty", [] {}}});
+    return std::bind_front(add_to_group, name, selection);
+}
+
+constexpr auto group_table = std::to_array<Command>({{"group", Command::in_box, parse_group}});
+
+}  // namespace
+
+std::span<const Command> group_commands() { return group_table; }
+
+}  // namespace whorl::grains

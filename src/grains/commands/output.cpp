@@ -1,0 +1,329 @@
+// Thermo output, computes, dumps, data files, messages and the log.
+#include <algorithm>
+#include <filesystem>
+#include <memory>
+
+#include "grains/commands/command.h"
+#include "grains/model/attributes.h"
+#include "grains/script/keywords.h"
+#include "grains/script/names.h"
+#include "grains/script/quantities.h"
+
+namespace whorl::grains {
+namespace {
+
+/// Changes that are parsed now and made later.
+template <class T>
+struct Edits : std::vector<std::function<void(T&, Session&)>> {
+    template <class Member, class Given>
+    void set(Member T::*member, Given value) {
+        this->push_back([=](T& target, Session& /*session*/) { target.*member = value; });
+    }
+
+    void apply(T& target, Session& session) const {
+        for (const auto& edit : *this) edit(target, session);
+    }
+};
+
+/// What follows the keyword `format`.
+template <class T>
+void parse_format(Arguments& arguments, Edits<T>& edits) {
+    const auto add = [&](auto change) {
+        edits.push_back([=](T& target, Session& /*session*/) { change(target.formats); });
+    };
+    if (ScriptSpelling::integer(arguments.peek())) {
+        const std::size_t column = arguments.integer("the column", 1, 1000);
+        return add([=, format = NumberFormat(arguments.word("the format"))](Formats& formats) {
+            formats.columns.resize(std::max(formats.columns.size(), column));
+            formats.columns[column - 1] = format;
+        });
+    }
+    const std::size_t kind = arguments.choice("kind of format", {"none", "line", "int", "float"});
+    if (kind == 0) return add([](Formats& formats) { formats = {}; });
+    const std::string text = arguments.word("the format");
+    if (kind == 1) {
+        const auto words = blank_separated(text);
+        return add([line = std::vector<NumberFormat>(words.begin(), words.end())](Formats& f) {
+            f.line = line;
+        });
+    }
+    add([=, format = NumberFormat(text)](Formats& formats) {
+        (kind == 2 ? formats.whole : formats.real) = format;
+    });
+}
+
+Action parse_thermo(Arguments& arguments) {
+    return [every = arguments.integer("the interval", 0)](Session& session) {
+        session.world.thermo_every = every;
+    };
+}
+
+bool is_reference(std::string_view word, std::string_view prefix) {
+    return word.starts_with(prefix) && std::ranges::all_of(word, is_name_letter);
+}
+
+Action parse_thermo_style(Arguments& arguments) {
+    Thermo thermo;
+    thermo.is_custom = arguments.choice("style", {"one", "custom"}) == 1;
+    if (thermo.is_custom) thermo.columns = arguments.rest("a keyword");
+    for (const std::string& name : thermo.columns) {
+        if (!is_reference(name, "c_") && !is_reference(name, "v_")) thermo_keyword(name);
+    }
+    return [=](Session& session) {
+        if (session.world.thermo.is_modified) {
+            session.files.warn("thermo_style undoes the thermo_modify before it, as in LAMMPS");
+        }
+        session.world.thermo = thermo;
+    };
+}
+
+Action parse_thermo_modify(Arguments& arguments) {
+    Edits<Thermo> edits;
+    edits.set(&Thermo::is_modified, true);
+    const auto parse_lost = [&] {
+        edits.set(&Thermo::on_loss, static_cast<Thermo::OnLoss>(
+                                        arguments.choice("answer", {"error", "warn", "ignore"})));
+    };
+    arguments.keywords(
+        {{"lost", parse_lost},
+         {"norm", [&] { edits.set(&Thermo::is_per_particle, arguments.yes_or_no("norm")); }},
+         {"format", [&] { parse_format(arguments, edits); }},
+         {"flush", [&] { arguments.yes_or_no("flush"); }},
+         {"line", [&] { arguments.choice("layout", {"one"}); }}});
+    return [=](Session& session) { edits.apply(session.world.thermo, session); };
+}
+
+Action parse_compute(Arguments& arguments) {
+    const std::string id = arguments.name("the ID");
+    const std::string group = arguments.word("the group");
+    arguments.drop_suffix();
+    const auto style = static_cast<Compute::Style>(
+        arguments.choice("style", {"ke", "erotate/sphere", "temp", "temp/sphere"}));
+    return [=](Session& session) {
+        if (!session.world.computes.emplace(id, Compute{style, session.group(group)}).second) {
+            fault("the compute {0} exists; 'uncompute {0}' removes it", id);
+        }
+    };
+}
+
+Action parse_compute_modify(Arguments& arguments) {
+    const std::string id = arguments.word("the ID");
+    Edits<Compute> edits;
+    const auto parse_dynamic = [&] {
+        edits.set(&Compute::is_dynamic, arguments.yes_or_no("dynamic/dof"));
+    };
+    const auto parse_extra = [&] {
+        edits.set(&Compute::extra_freedoms, arguments.real("extra/dof"));
+    };
+    arguments.keywords({{"dynamic/dof", parse_dynamic},
+                        {"dynamic", parse_dynamic},
+                        {"extra/dof", parse_extra},
+                        {"extra", parse_extra}});
+    return [=](Session& session) {
+        edits.apply(named(session.world.computes, id, "compute"), session);
+    };
+}
+
+Action parse_uncompute(Arguments& arguments) {
+    const std::string id = arguments.word("the ID");
+    if (id == "thermo_temp") arguments.refuse("thermo output needs thermo_temp");
+    return [=](Session& session) {
+        named(session.world.computes, id, "compute");
+        session.world.computes.erase(id);
+    };
+}
+
+std::string parse_column(Arguments& arguments) {
+    if (is_reference(arguments.peek(), "v_")) return arguments.word("a variable");
+    const auto names = attribute_names();
+    return std::string(names[arguments.choice("attribute", names)]);
+}
+
+Dump::Style parse_dump_style(Arguments& arguments) {
+    return static_cast<Dump::Style>(arguments.choice("style", {"atom", "custom", "xyz"}));
+}
+
+/// The file and the columns.
+void parse_dump_target(Arguments& arguments, Dump::Style style, Edits<Dump>& edits) {
+    std::string file = arguments.word("the file");
+    for (const std::string_view suffix : {".gz", ".zst", ".bin", ".mpiio"}) {
+        if (file.ends_with(suffix))
+            arguments.refuse(fmt::format("{} is not supported; a dump is plain text", suffix));
+    }
+    std::ranges::replace(file, '%', '0');  // the one process
+    std::vector<std::string> columns;
+    while (style == Dump::Style::custom &&
+           (columns.empty() || (!arguments.is_done() && arguments.peek() != "modify"))) {
+        columns.push_back(parse_column(arguments));
+    }
+    edits.set(&Dump::style, style);
+    edits.set(&Dump::file_name, file);
+    edits.set(&Dump::columns, columns);
+}
+
+void parse_threshold(Arguments& arguments, Edits<Dump>& edits) {
+    if (arguments.accept("none"))
+        return edits.set(&Dump::thresholds, std::vector<Dump::Threshold>());
+    const std::string column = parse_column(arguments);
+    const auto compare = accept_comparison(arguments);
+    if (!compare) arguments.refuse("<, <=, >, >=, == or != must follow the attribute");
+    const auto holds = [=, bound = arguments.real("the threshold")](double x) {
+        return compare(x, bound);
+    };
+    edits.push_back([=](Dump& dump, Session& /*session*/) {
+        dump.thresholds.push_back({column, holds});
+    });
+}
+
+void parse_dump_keywords(Arguments& arguments, Edits<Dump>& edits) {
+    const auto parse_region = [&] {
+        edits.push_back([name = arguments.word("the region")](Dump& dump, Session& session) {
+            dump.region = name == "none" ? std::nullopt : std::optional(session.region(name));
+        });
+    };
+    const auto always_so = [&] { arguments.yes_or_no("the value"); };
+    const auto flag = [&](bool Dump::*member) {
+        return [&, member] { edits.set(member, arguments.yes_or_no("the value")); };
+    };
+    arguments.keywords({{"sort",
+                         [&] {
+                             arguments.choice("order", {"id", "off"});
+                         }},
+                        {"format", [&] { parse_format(arguments, edits); }},
+                        {"every", [&] { edits.set(&Dump::every, arguments.integer("every", 1)); }},
+                        {"delay", [&] { edits.set(&Dump::delay, arguments.integer("delay", 0)); }},
+                        {"pad", [&] { edits.set(&Dump::pad, arguments.integer("pad", 0, 30)); }},
+                        {"append", flag(&Dump::appends)},
+                        {"first", flag(&Dump::writes_first)},
+                        {"time", flag(&Dump::writes_time)},
+                        {"scale", flag(&Dump::is_scaled)},
+                        {"image", flag(&Dump::has_images)},
+                        {"region", parse_region},
+                        {"thresh", [&] { parse_threshold(arguments, edits); }},
+                        {"flush", always_so},
+                        {"buffer", always_so},
+                        {"pbc", always_so}});
+}
+
+Action parse_dump(Arguments& arguments) {
+    const std::string id = arguments.word("the ID");
+    const std::string group = arguments.word("the group");
+    const Dump::Style style = parse_dump_style(arguments);
+    Edits<Dump> edits;
+    edits.set(&Dump::id, id);
+    edits.set(&Dump::every, arguments.integer("the interval", 1));
+    parse_dump_target(arguments, style, edits);
+    return [=](Session& session) {
+        auto& dumps = session.world.dumps;
+        if (std::ranges::count(dumps, id, &Dump::id) > 0)
+            fault("the dump {0} exists; 'undump {0}' removes it", id);
+        dumps.emplace_back().group = session.group(group);
+        edits.apply(dumps.back(), session);
+    };
+}
+
+Action parse_dump_modify(Arguments& arguments) {
+    const std::string id = arguments.word("the ID");
+    Edits<Dump> edits;
+    parse_dump_keywords(arguments, edits);
+    return
+        [=](Session& session) { edits.apply(*with_id(session.world.dumps, id, "dump"), session); };
+}
+
+Action parse_undump(Arguments& arguments) {
+    return [id = arguments.word("the ID")](Session& session) {
+        session.world.dumps.erase(with_id(session.world.dumps, id, "dump"));
+    };
+}
+
+Action parse_write_dump(Arguments& arguments) {
+    const std::string group = arguments.word("the group");
+    Edits<Dump> edits;
+    parse_dump_target(arguments, parse_dump_style(arguments), edits);
+    if (arguments.accept("modify")) parse_dump_keywords(arguments, edits);
+    return [=](Session& session) {
+        session.require_box();
+        Dump dump;
+        dump.group = session.group(group);
+        edits.apply(dump, session);
+        write_dump(dump, session);
+    };
+}
+
+Action parse_write_data(Arguments& arguments) {
+    const std::string name = arguments.word("the file");
+    if (name.ends_with(".gz")) arguments.refuse(".gz is not supported; it writes plain text");
+    arguments.keywords(
+        {{"nocoeff", [] {}}, {"nofix", [] {}}, {"pair", [&] {
+                                                    arguments.choice("form", {"ii", "ij"});
+                                                }}});
+    return [=](Session& session) {
+        World& world = session.world;
+        const Box& box = session.box();
+        const auto path = session.files.to_write(name_at_step(name, world.step), Files::Kind::data);
+        if (!path.empty()) write_data_file(path, world.bed.view(), box, world.types, world.step);
+    };
+}
+
+Action parse_print(Arguments& arguments) {
+    const std::string text = arguments.word("the text");
+    std::optional<std::string> file;
+    auto mode = OutputFile::Mode::replace;
+    bool shows = true;
+    const auto parse_file = [&](OutputFile::Mode wanted) {
+        file = arguments.word("the file");
+        mode = wanted;
+    };
+    arguments.keywords({{"file", [&] { parse_file(OutputFile::Mode::replace); }},
+                        {"append", [&] { parse_file(OutputFile::Mode::append); }},
+                        {"screen", [&] { shows = arguments.yes_or_no("screen"); }},
+                        {"universe", [&] { arguments.yes_or_no("universe"); }}});
+    return [=](Session& session) {
+        const std::string line = substituted(text, session) + '\n';
+        if (shows) session.files.print(line);
+        if (const auto path = file ? session.files.to_write(*file) : ""; !path.empty()) {
+            OutputFile output(path, mode);
+            output.write(line);
+            output.close();
+        }
+    };
+}
+
+Action parse_log(Arguments& arguments) {
+    const auto name =
+        arguments.accept("none") ? std::nullopt : std::optional(arguments.word("the file"));
+    const auto mode =
+        arguments.accept("append") ? OutputFile::Mode::append : OutputFile::Mode::replace;
+    return [=](Session& session) { session.files.set_log(name, mode); };
+}
+
+Action parse_echo(Arguments& arguments) {
+    return
+        [style = arguments.choice("style", {"none", "screen", "log", "both"})](Session& session) {
+            session.files.echoes_to_screen = style % 2 == 1;
+            session.files.echoes_to_log = style >= 2;
+        };
+}
+
+constexpr auto output_table = std::to_array<Command>({
+    {"thermo", Command::output, parse_thermo},
+    {"thermo_style", Command::setting, parse_thermo_style},
+    {"thermo_modify", Command::setting, parse_thermo_modify},
+    {"compute", Command::in_box, parse_compute},
+    {"compute_modify", Command::output, parse_compute_modify},
+    {"uncompute", Command::output, parse_uncompute},
+    {"dump", Command::output, parse_dump},
+    {"dump_modify", Command::output, parse_dump_modify},
+    {"undump", Command::output, parse_undump},
+    {"write_dump", Command::message, parse_write_dump},
+    {"write_data", Command::message, parse_write_data},
+    {"print", Command::message, parse_print},
+    {"log", Command::message, parse_log},
+    {"echo", Command::message, parse_echo},
+});
+
+}  // namespace
+
+std::span<const Command> output_commands() { return output_table; }
+
+}  // namespace whorl::grains

@@ -1,0 +1,34 @@
+// How long the lists hold.
+//
+// A pair that is not listed was more than a skin apart. Against any linear flow, two grains
+// approach no faster than their two speeds, plus the flow's rate of strain times their distance.
+// Each step adds that bound, for the fastest grain, to the part of the skin that is used. A chute's
+// grains are much slower against its shear than against its base, so its lists last several times
+// as long as by displacements, and no grain has to remember where it was.
+#pragma once
+
+#include <span>
+
+#include "grains/kernels/types.h"
+
+namespace whorl::grains {
+
+/// Of a few hundred grains.
+struct Sample {
+    std::span<const Quad> places, velocities;
+};
+
+/// It changes the speed of a run, never its result.
+struct Margin {
+    double skin = 1;
+    LinearFlow flow{};
+    double speed_per_unit = 0;
+    int strain = 0;
+    Beat first_beat{};  ///< stands for the step before the lists' first
+};
+
+/// `known_speed` is that of the fastest grain against the last flow, or 0.
+Margin plan_margin(const Sample& sample, const Periods& periods, double largest_radius, double dt,
+                   double known_speed);
+
+}  // namespace whorl::grains

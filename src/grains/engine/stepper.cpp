@@ -1,0 +1,60 @@
+#include "grains/engine/stepper.h"
+
+#include <algorithm>
+
+#include "grains/engine/modules.h"
+
+namespace whorl::grains {
+
+StepShape StepShape::from(const Configuration& configuration) {
+    const auto value = [&](const char* name) {
+        return configuration.contains(name) ? configuration.at(name) : 0;
+    };
+    return {.threads = value("threads"),
+            .min_blocks = value("min_blocks"),
+            .tests_at_once = value("tests_at_once"),
+            .tile = value("tile"),
+            .stream_from = value("stream_from")};
+}
+
+StepShape StepShape::on(const device::Properties& device) const {
+    StepShape shape = *this;
+    fill_in(shape.threads, std::min(128, device.largest_group));
+    fill_in(shape.min_blocks, 5);
+    fill_in(shape.tests_at_once, 4);
+    fill_in(shape.tile, 1024);
+    fill_in(shape.stream_from, 200);
+    return shape;
+}
+
+device::BuildOptions StepShape::build_options() const {
+    return {.group_size = threads,
+            .groups_per_unit = min_blocks,
+            .defines = {{"TESTS_AT_ONCE", tests_at_once}}};
+}
+
+Stepper::Stepper(device::Device& device, const StepShape& wanted)
+    : Stepper(device.properties(), wanted.on(device.properties()),
+              *device.build(kernels::grains_step, wanted.on(device.properties()).build_options())) {
+}
+
+Stepper::Stepper(const device::Properties& device, const StepShape& chosen,
+                 device::Program& program)
+    : shape(chosen),
+      advance(program, "advance_grains"),
+      inspect(program, "inspect_grains"),
+      cores_(device.backend == device::Backend::cpu ? device.units : 0) {}
+
+int Stepper::fit(Stepping& step) const {
+    const auto count = static_cast<int>(step.count);
+    step.tile = shape.threads;
+    if (cores_ > 0) {
+        // Several tiles for each core, unless they would not repay waking it.
+        const int share = count / (4 * cores_) / SPHERE_PADDING * SPHERE_PADDING;
+        step.tile = std::min(shape.tile, std::max(share, 256));
+        step.streams = count / 1000 >= shape.stream_from ? 1 : 0;
+    }
+    return (count + step.tile - 1) / step.tile;
+}
+
+}  // namespace whorl::grains

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "core/configuration.h"
+#include "device/kernel.h"
+#include "grains/kernels/types.h"
+
+namespace whorl::grains {
+
+/// How the step is launched. No choice changes a result; 0 leaves it open.
+struct StepShape {
+    // A GPU's.
+    int threads = 0;
+    int min_blocks = 0;
+    int tests_at_once = 0;
+    // A CPU's.
+    int tile = 0;
+    int stream_from = 0;  ///< grains, in thousands; fewer are written through the caches
+
+    static StepShape from(const Configuration& configuration);
+    /// With the defaults in place of what is open.
+    [[nodiscard]] StepShape on(const device::Properties& device) const;
+    [[nodiscard]] device::BuildOptions build_options() const;
+};
+
+/// The compiled step.
+struct Stepper {
+    template <class... More>
+    using Kernel = device::Kernel<Stepping, const Quad*, Quad*, const std::uint32_t*,
+                                  const std::uint32_t*, std::uint32_t*, double*, double*,
+                                  const ForceFix*, SphereTag*, Beat*, More...>;
+
+    Stepper(device::Device& device, const StepShape& wanted);
+
+    /// Completes `step` for this shape, and returns the groups to launch.
+    int fit(Stepping& step) const;
+
+    StepShape shape;
+    Kernel<> advance;
+    Kernel<int> inspect;
+
+private:
+    Stepper(const device::Properties& device, const StepShape& chosen, device::Program& program);
+
+    int cores_;  ///< 0 for a GPU
+};
+
+}  // namespace whorl::grains

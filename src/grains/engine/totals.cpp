@@ -1,0 +1,34 @@
+#include "grains/engine/totals.h"
+
+#include <algorithm>
+
+#include "grains/engine/modules.h"
+
+namespace whorl::grains {
+
+// A group's totals have to fit OpenCL's least group memory.
+Totaller::Totaller(device::Device& device)
+    : Totaller(device, *device.build(kernels::grains_totals, {.group_size = 64, .defines = {}})) {}
+
+Totaller::Totaller(device::Device& device, device::Program& program)
+    : total_grains_(program, "total_grains"),
+      total_parts_(program, "total_parts"),
+      parts_(device, total_grains_.resident_groups()) {}
+
+Totals Totaller::operator()(const Store& store, Groups group, bool is_report) {
+    const auto parts = static_cast<int>(std::min(parts_.size(), store.count / 256 + 1));
+    total_grains_(parts, static_cast<std::int64_t>(store.count),
+                  static_cast<std::int64_t>(store.pitch), group, is_report ? 1 : 0, store.now,
+                  is_report ? store.next : store.now, parts_);
+    total_parts_(1, parts, parts_);
+    const GrainTotals all = parts_.read(0, 1).front();
+    return {.count = all.count,
+            .mass = all.sums[SUM_MASS].digits[0],
+            .mv2 = all.sums[SUM_MV2].digits[0],
+            .mr2w2 = all.sums[SUM_MR2W2].digits[0],
+            .virial = all.sums[SUM_VIRIAL].digits[0] / 2,  // each pair is met from both sides
+            .low = std::to_array(all.low),
+            .high = std::to_array(all.high)};
+}
+
+}  // namespace whorl::grains

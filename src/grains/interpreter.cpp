@@ -1,0 +1,104 @@
+#include "grains/interpreter.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "grains/commands/command.h"
+#include "grains/script/quantities.h"
+
+namespace whorl::grains {
+namespace {
+
+const std::vector<Command>& all_commands() {
+    static const std::vector<Command> all = [] {
+        std::vector<Command> commands;
+        for (const auto table :
+             {flow_commands(), box_commands(), particle_commands(), group_commands(),
+              state_commands(), force_commands(), output_commands()}) {
+            commands.insert(commands.end(), table.begin(), table.end());
+        }
+        std::ranges::sort(commands, {}, &Command::name);
+        return commands;
+    }();
+    return all;
+}
+
+const Command& command_named(std::string_view name) {
+    const auto found = std::ranges::find(all_commands(), name, &Command::name);
+    if (found != all_commands().end()) return *found;
+    auto names = column_of(all_commands(), &Command::name);
+    std::erase(names, "shell");
+    fault("the command '{:.100}' is not supported{}; use {}", name, suggestion(name, names),
+          alternatives(names));
+}
+
+void check_place(const Command& command, const Session& session) {
+    if (command.role == Command::in_box) session.require_box();
+    if (command.role == Command::before_box && session.world.has_box()) {
+        fault("{} must come before the box is made", command.name);
+    }
+}
+
+}  // namespace
+
+bool is_command(std::string_view word) {
+    return std::ranges::count(all_commands(), word, &Command::name) > 0;
+}
+
+void Interpreter::execute(const Line& line) {
+    const std::string_view bare = without_comment(line.text);
+    const std::string text = substituted(bare, session_);
+    if (text != bare) session_.files.echo(text);
+    std::vector<std::string> words = words_of(text);
+    if (words.empty()) return;
+    const Command& command = command_named(words.front());
+    Arguments arguments(std::move(words), line.where);
+    const Action action = command.parse(arguments);
+    arguments.finish();
+
+    const bool is_harmless = command.role == Command::flow || command.role == Command::message;
+    if (session_.line_is_guess && !is_harmless) session_.mode = Session::Mode::skim;
+    if (session_.mode == Session::Mode::skim && command.role != Command::flow) return;
+    check_place(command, session_);
+    action(session_);
+    if (session_.line_is_guess && !is_harmless) session_.mode = Session::Mode::skim;
+    if (!is_harmless && command.role != Command::output) session_.rules_have_changed = true;
+}
+
+void Interpreter::take(const Line& line) {
+    session_.files.echo(line.text);
+    session_.line_is_guess = false;
+    try {
+        at_line(line.where, [&] { execute(line); });
+    } catch (const InputError&) {
+        // What is wrong with a guess, or with a variable that a skim has not seen, may yet come
+        // right.
+        const std::string_view bare = without_comment(line.text);
+        const bool is_excused = session_.line_is_guess || (session_.mode == Session::Mode::skim &&
+                                                           bare.find('$') != std::string::npos);
+        if (!is_excused) throw;
+        session_.mode = Session::Mode::skim;
+        const std::string_view name = blank_separated(bare).front();
+        if (name.find('$') != std::string::npos) return;
+        if (!is_command(name) || name == "shell") throw;
+    }
+}
+
+std::optional<RunOrder> Interpreter::next_run() {
+    while (const std::optional<Line> line = session_.cursor.next()) {
+        if (++lines_ - lines_at_last_step_ > most_idle_lines) {
+            throw InputError(located(
+                line->where,
+                fmt::format(
+                    "the script has gone through {} lines without a step; does this loop end?",
+                    most_idle_lines)));
+        }
+        take(*line);
+        if (!session_.order) continue;
+        if (session_.order->steps > 0) lines_at_last_step_ = lines_;
+        return std::exchange(session_.order, std::nullopt);
+    }
+    return std::nullopt;
+}
+
+}  // namespace whorl::grains

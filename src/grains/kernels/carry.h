@@ -1,0 +1,147 @@
+// Takes grains and the springs of their contacts through a rebuild of the lists.
+#include "grains/kernels/types.h"
+#include "neighbors/kernels/nearest.h"
+#include "neighbors/kernels/share.h"
+
+/// The marks of a grain, as two words.
+FUNCTION GLOBAL uint* marks_of(GLOBAL const Quad* state, uint pitch, wide i) {
+    return (GLOBAL uint*)&state[SPIN_PLANE * (wide)pitch + i].w;
+}
+
+/// `count` grains, spread without any regular stride, as their places and then their velocities.
+KERNEL void sample_grains(int count, uint grains, uint pitch, uint moving, GLOBAL const Quad* state,
+                          GLOBAL Quad* sample) {
+    FOR_EACH_POINT (k, count) {
+        const uint golden = (uint)k * 0x9E3779B9U;
+        const wide i = (uint)count == grains ? k : (wide)((uwide)golden * grains >> 32);
+        const Quad at_rest = {0, 0, 0, 0};
+        sample[k] = state[i];
+        sample[count + k] = at_rest;
+        if (marks_of(state, pitch, i)[0] & moving) sample[count + k] = state[pitch + i];
+    }
+}
+
+typedef struct {
+    CarryShape shape;
+    GLOBAL const Quad* state;
+    GLOBAL const uint* firsts;
+    GLOBAL const uint* slices;
+    GLOBAL const uint* entries;
+    GLOBAL const double* springs;
+    GLOBAL const double* wall_springs;
+} OldLists;
+
+/// Counts the springs that grain `i` answers for, and writes up to `room` of them.
+FUNCTION uint collect_springs(OldLists old, uint i, GLOBAL KeptSpring* kept, uint room) {
+    uint count = 0;
+    const uint first = old.firsts[i];
+    const uint length = old.shape.keeps_pairs ? old.firsts[i + 1] - first : 0;
+    GLOBAL const uint* list = old.entries + list_start(old.slices, old.shape.slice_bits, i);
+    for (uint k = 0; k < length; ++k) {
+        const uint entry = list[k << old.shape.slice_bits];
+        const bool is_mine = (entry & ENTRY_TOUCHES) & (entry / ENTRY_UNIT > i);
+        if (count < room && is_mine) {
+            GLOBAL const double* spring = old.springs + 3 * (wide)(first + k);
+            const KeptSpring one = {{spring[0], spring[1], spring[2]}, i, entry / ENTRY_UNIT};
+            kept[count] = one;
+        }
+        count += is_mine;
+    }
+    if (old.shape.kept_walls == 0) return count;
+    const wide pitch = old.shape.wall_pitch;
+    for (uint walls = marks_of(old.state, old.shape.pitch, i)[1] & old.shape.kept_walls; walls != 0;
+         walls &= walls - 1, ++count) {
+        if (count >= room) continue;
+        const int slot = lowest_one(walls);
+        GLOBAL const double* spring = old.wall_springs + 3 * pitch * slot + i;
+        const KeptSpring one = {
+            {spring[0], spring[pitch], spring[2 * pitch]}, i, (uint)(WALL_AS_OTHER + slot)};
+        kept[count] = one;
+    }
+    return count;
+}
+
+/// Adds their number to `total`. If that exceeds `room`, the host makes more and asks again.
+KERNEL void keep_springs(CarryShape shape, wide count, GLOBAL const Quad* state,
+                         GLOBAL const uint* firsts, GLOBAL const uint* slices,
+                         GLOBAL const uint* entries, GLOBAL const double* springs,
+                         GLOBAL const double* wall_springs, uint room, GLOBAL KeptSpring* kept,
+                         GLOBAL uint* total) {
+    GROUP_ARRAY(uint, share, 1);
+    const OldLists old = {shape, state, firsts, slices, entries, springs, wall_springs};
+    if (item_id() == 0) share[0] = 0;
+    sync_group();
+    uint own = 0;
+    FOR_EACH_POINT (i, count) own += collect_springs(old, (uint)i, kept, 0);
+    uint at = fetch_add(share, own);
+    sync_group();
+    if (item_id() == 0) share[0] = fetch_add(total, share[0]);
+    sync_group();
+    at += share[0];
+    if (own == 0 || at + own > room) return;
+    FOR_EACH_POINT (i, count) at += collect_springs(old, (uint)i, kept + at, room - at);
+}
+
+/// Of `count` grains `present` are. Both copies of the state need absent ones up to `padded`; the
+/// first step passes them on to the other.
+KERNEL void move_grains(CarryShape shape, wide count, wide present, wide padded,
+                        GLOBAL const uint* destinations, GLOBAL const Quad* state,
+                        GLOBAL const SphereTag* tags, GLOBAL Quad* moved,
+                        GLOBAL SphereTag* moved_tags) {
+    const wide pitch = shape.pitch;
+    FOR_EACH_POINT (i, count) {
+        const uint to = destinations[i];
+        if (to >= present) continue;
+        UNROLL for (int plane = 0; plane < GRAIN_PLANES; ++plane) {
+            copy_quad(moved + plane * pitch + to, state + plane * pitch + i);
+        }
+        marks_of(moved, shape.pitch, to)[1] &= shape.kept_walls;
+        moved_tags[to] = tags[i];
+    }
+    FOR_EACH_POINT (k, padded - present) {
+        Quad absent = {0, 0, 0, 0};
+        moved[SPIN_PLANE * pitch + present + k] = absent;
+        absent.w = 1;
+        moved[MOTION_PLANE * pitch + present + k] = absent;
+        GLOBAL Quad* place = moved + present + k;
+        *place = absent;
+        *(GLOBAL wide*)&place->w = -1;
+    }
+}
+
+FUNCTION void restore_side(CarryShape shape, GLOBAL const uint* firsts, GLOBAL const uint* slices,
+                           GLOBAL uint* entries, GLOBAL double* springs, uint i, uint j,
+                           KeptSpring kept, double sign) {
+    GLOBAL uint* list = entries + list_start(slices, shape.slice_bits, i);
+    for (uint at = firsts[i]; at < firsts[i + 1]; ++at, list += 1 << shape.slice_bits) {
+        if (glance(list) / ENTRY_UNIT != j) continue;
+        publish(list, j * ENTRY_UNIT + ENTRY_TOUCHES);
+        UNROLL for (int axis = 0; axis < 3; ++axis) {
+            springs[3 * (wide)at + axis] = sign * kept.spring[axis];
+        }
+        return;
+    }
+}
+
+KERNEL void restore_springs(CarryShape shape, wide count, uint present,
+                            GLOBAL const KeptSpring* kept, GLOBAL const uint* destinations,
+                            GLOBAL const uint* firsts, GLOBAL const uint* slices,
+                            GLOBAL uint* entries, GLOBAL double* springs,
+                            GLOBAL double* wall_springs) {
+    FOR_EACH_POINT (n, count) {
+        const KeptSpring one = kept[n];
+        const uint i = destinations[one.grain];
+        if (i >= present) continue;
+        if (one.other >= WALL_AS_OTHER) {
+            UNROLL for (int axis = 0; axis < 3; ++axis) {
+                const wide plane = 3 * (one.other - WALL_AS_OTHER) + axis;
+                wall_springs[plane * shape.wall_pitch + i] = one.spring[axis];
+            }
+            continue;
+        }
+        const uint j = destinations[one.other];
+        if (j >= present) continue;
+        restore_side(shape, firsts, slices, entries, springs, i, j, one, 1);
+        restore_side(shape, firsts, slices, entries, springs, j, i, one, -1);
+    }
+}

@@ -1,0 +1,124 @@
+// What the host tells the kernels of grains, and what they tell it.
+#ifndef WHORL_GRAINS_KERNELS_TYPES_H
+#define WHORL_GRAINS_KERNELS_TYPES_H
+
+#include "device/orderless.h"
+#include "neighbors/sphere_layout.h"
+
+/// The state is three planes of Quads. In between steps a grain has moved, and its velocity and
+/// spin are half a step behind.
+enum {
+    PLACE_PLANE,   ///< centre and radius
+    MOTION_PLANE,  ///< velocity and mass
+    SPIN_PLANE,    ///< spin, and 64 bits: its groups, and above them the walls that it touches
+    GRAIN_PLANES
+};
+enum { GROUP_ALL = 1, FIRST_WALL_BIT = 32, MOST_WALLS = 31 };
+
+/// Set in the entry of a pair that touched at the last step, and so has a spring.
+enum { ENTRY_TOUCHES = 1 };
+
+enum { NORMAL_HOOKE, NORMAL_HERTZ };
+enum { DAMPING_FREE, DAMPING_NEVER_PULLS };
+enum { TANGENTIAL_VISCOUS, TANGENTIAL_SPRING };
+
+typedef struct {
+    int normal, damping, tangential;
+    double kn, kt, gamma_n, gamma_t, friction;
+    double inverse_kt;  ///< 0 if kt is
+} ContactLaw;
+
+// NOLINTBEGIN(modernize-avoid-c-arrays): OpenCL C has no other
+
+enum { FIX_GRAVITY, FIX_ADD_FORCE, FIX_SET_FORCE, FIX_VISCOUS, FIX_FREEZE, FIX_2D, FIX_WALL };
+enum { WALL_CYLINDER = 3 };
+
+typedef struct {
+    int shape;         ///< the axis that a pair of planes is normal to, or WALL_CYLINDER about z
+    int slot;          ///< of its springs and its bit
+    double low, high;  ///< the planes, infinite if absent; a cylinder's radius is `high`
+    double turning;    ///< the speed of a cylinder's surface, clockwise
+    ContactLaw law;
+} WallShape;
+
+/// A fix as it acts in one step.
+typedef struct {
+    int kind;
+    unsigned group;
+    /// An acceleration, a force (NaN leaves a component as it is), a drag, or a wall's velocity.
+    double value[3];
+    WallShape wall;
+} ForceFix;
+
+/// A linear flow. Two grains near each other approach no faster than their speeds against it and
+/// its strain allow, however fast the flow itself is. See engine/margin.h.
+typedef struct {
+    double at_origin[3];
+    double gradient[3][3];  ///< [component][axis]
+} LinearFlow;
+
+/// The skin of the lists, in the whole units that a Beat counts.
+enum { WHOLE_SKIN = 1 << 24, BEYOND_SKIN = 1 << 26, NOT_FINITE = 1 << 27, HALTED = 1 << 28 };
+
+/// What a step leaves for the next, which does nothing if a pair that is not listed might touch.
+typedef struct {
+    int used;          ///< of the skin, before this step; HALTED if it was not taken
+    unsigned closing;  ///< at most so much more in this step, apart from the strain
+    unsigned lost;     ///< the largest id of a grain that has left the box in it, or 0
+} Beat;
+#define USED_AFTER(beat, strain) ((beat).used + (int)(beat).closing + (strain))
+
+typedef struct {
+    unsigned count, pitch;  ///< of the grains, and of the planes
+    unsigned wall_pitch;
+    int slice_bits;
+    int tile;     ///< a CPU's group takes so many grains
+    int streams;  ///< whether it writes them past the caches
+
+    ContactLaw law;
+    unsigned frozen, moving, spinning, discs;  ///< groups
+    int first_fix, fix_count;
+
+    /// A step finds the forces, closes the last step with one kick, and opens the next with another
+    /// kick and the drift. The two ends of a run leave out one half, by zeros.
+    double spring_dt, closing_kick, opening_kick, drift_dt;
+
+    Periods periods;
+    double low[3], high[3];  ///< beyond these a grain is wrapped or lost
+    int halts_on_loss;
+
+    LinearFlow flow;
+    double speed_per_unit;  ///< against the flow, that closes one unit of the skin in a step
+    int strain;             ///< units in a step
+    int beat;               ///< its own; it reads the one before
+} Stepping;
+
+/// What `inspect` leaves in the plane of the places.
+enum { REPORT_FORCE_AND_VIRIAL, REPORT_TORQUE };
+
+typedef struct {
+    unsigned pitch, wall_pitch;
+    int slice_bits;
+    int keeps_pairs;
+    unsigned kept_walls;  ///< a bit for each slot
+} CarryShape;
+
+/// The spring of a contact, while the lists are rebuilt. That of a pair is kept for one side.
+typedef struct {
+    double spring[3];
+    unsigned grain;
+    unsigned other;  ///< a grain, or WALL_AS_OTHER plus a slot
+} KeptSpring;
+enum { WALL_AS_OTHER = 1 << 30 };
+
+enum { SUM_MASS, SUM_MV2, SUM_MR2W2, SUM_VIRIAL, SUM_KINDS };
+
+typedef struct {
+    OrderlessSum sums[SUM_KINDS];
+    double count;
+    double low[3], high[3];  ///< of the centres
+} GrainTotals;
+
+// NOLINTEND(modernize-avoid-c-arrays)
+
+#endif

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+
+#include "grains/engine/engine.h"
+#include "grains/model/box.h"
+
+namespace whorl::grains {
+
+/// What the checks before a run need to know of the particles, as they were made or last changed.
+struct Census {
+    struct Class {
+        double least_radius = 0, least_mass = 0;
+    };
+
+    void add(const Particle& particle);
+
+    std::map<Groups, Class> classes;  ///< by the set of a particle's groups
+    neighbors::Sizes sizes;
+    double top_speed = 0;
+};
+
+/// The particles. Commands work on a copy on the host and runs on the engine's, and each copy is
+/// brought up to date only when it is needed.
+class Bed {
+public:
+    /// Without an engine it can only be set up.
+    explicit Bed(Engine* engine) : engine_(engine) {}
+
+    [[nodiscard]] const Particles& view();
+    /// Keep them in the order of their ids.
+    [[nodiscard]] Particles& edit();
+    /// Gives them the next ids.
+    void add(Particles more);
+
+    /// To read from.
+    [[nodiscard]] Engine& engine();
+    /// To open or advance a run.
+    [[nodiscard]] Engine& hand_over();
+    void insert_in_run(std::span<const Particle> particles);
+
+    [[nodiscard]] double count(Groups group);
+    /// Of the centres. Empty without any.
+    [[nodiscard]] Extent extent();
+    [[nodiscard]] const Census& census();
+
+private:
+    Engine* engine_;
+    std::optional<Particles> host_{std::in_place};
+    bool engine_is_current_ = false;
+    std::optional<Census> census_;
+};
+
+/// Throws Fault or Error unless there may be so many particles, and the host can hold them.
+void check_room_for(double particles);
+
+}  // namespace whorl::grains

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "grains/model/pour.h"
+
+namespace whorl::grains {
+
+/// A number, or the name of a variable that gives one.
+struct Value {
+    double number = 0;
+    std::string variable{};
+};
+using Evaluate = std::function<double(const Value&)>;
+
+struct Integrator {
+    bool spins = true;
+    bool is_disc = false;
+};
+
+struct Gravity {
+    enum class Style { chute, spherical, vector };
+
+    Value magnitude;
+    Style style = Style::vector;
+    std::array<Value, 3> parameters;
+
+    /// A unit vector.
+    [[nodiscard]] Triple direction(int dimensions, const Evaluate& evaluate) const;
+};
+
+/// A fix whose numbers go to the kernel as they are.
+struct PlainFix {
+    int kind = FIX_FREEZE;
+    std::array<Value, 3> values{};
+};
+
+struct Wall {
+    enum class Motion { none, wiggle, shear };
+
+    WallShape shape{};
+    Motion motion = Motion::none;
+    int axis = 0;       ///< of the motion
+    double amount = 0;  ///< its amplitude or speed
+    double period = 0;
+    std::int64_t first_step = 0;
+};
+
+struct Fix {
+    std::string id, style;
+    Groups group = GROUP_ALL;
+    /// Nothing for one that only steers LAMMPS's parallelism.
+    std::variant<std::monostate, Integrator, Gravity, PlainFix, Wall, Pour> what;
+
+    /// Of its slot, if it is a wall with springs; else 0.
+    [[nodiscard]] std::uint32_t wall_bit() const;
+    /// As it acts in a step, if it changes forces.
+    [[nodiscard]] std::optional<ForceFix> at(std::int64_t step, double dt, int dimensions,
+                                             const Evaluate& evaluate) const;
+};
+
+}  // namespace whorl::grains

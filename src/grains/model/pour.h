@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "grains/model/random.h"
+#include "grains/model/region.h"
+
+namespace whorl::grains {
+
+struct Between {
+    double low = 0, high = 0;
+
+    [[nodiscard]] double at(double share) const { return low + share * (high - low); }
+};
+
+/// What `fix pour` says.
+struct PourPlan {
+    enum class Sizes { one, range, poly };
+    struct Species {
+        double radius, share;
+    };
+
+    std::int64_t count = 0;
+    int type = 1;
+    Groups groups = GROUP_ALL;
+    std::int64_t seed = 1;
+    Region region;
+    Sizes sizes = Sizes::one;
+    Between radius{0.5, 0.5};
+    std::vector<Species> species;
+    Between density{1, 1};
+    double volume_fraction = 0.25;
+    std::int64_t tries = 50;
+    double rate = 0;  ///< at which the region rises
+    Between vx, vy;
+    double vertical_speed = 0;  ///< at the top of the region
+    bool continues_ids = false;
+};
+
+/// Drops batches of particles into a region, each when the last has fallen out of it.
+class Pour {
+public:
+    /// The first batch comes in the step after `step`. `gravity` is a magnitude.
+    Pour(PourPlan plan, int dimensions, double gravity, double dt, std::int64_t step,
+         std::uint32_t last_id);
+
+    [[nodiscard]] const PourPlan& plan() const { return plan_; }
+    [[nodiscard]] double gravity() const { return gravity_; }
+    [[nodiscard]] std::int64_t batch_size() const { return batch_size_; }
+    [[nodiscard]] std::int64_t interval() const { return interval_; }
+    [[nodiscard]] std::int64_t remaining() const { return plan_.count - poured_; }
+    /// None after the last batch.
+    [[nodiscard]] std::optional<std::int64_t> next_step() const;
+
+    /// The next batch, as far as it finds room among `places`.
+    Particles take_batch(std::span<const Quad> places, const Periods& periods, double dt,
+                         std::uint32_t last_id);
+    /// For a rehearsal: as if every batch up to this step had found room.
+    void skip_to(std::int64_t step);
+
+private:
+    double draw_radius();
+    Triple draw_position(double height);
+
+    PourPlan plan_;
+    int up_;  ///< the vertical axis
+    double gravity_;
+    ParkMiller random_;
+    std::int64_t batch_size_ = 0, interval_ = 0;
+    std::int64_t first_step_, next_step_;
+    std::int64_t poured_ = 0;
+    std::uint32_t last_id_;
+};
+
+}  // namespace whorl::grains

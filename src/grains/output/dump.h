@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "grains/model/region.h"
+#include "grains/output/files.h"
+#include "grains/output/number_format.h"
+
+namespace whorl::grains {
+
+/// A number of a particle, by the name that a dump gives it.
+struct Column {
+    std::function<double(const Particle&)> of;
+    bool is_whole = false;
+};
+
+/// What a dump is written from.
+struct Frame {
+    const Particles& particles;
+    const Box& box;
+    std::int64_t step;
+    double time;
+    std::function<Column(const std::string&)> column;
+};
+
+/// Its rows are always in the order of the ids.
+struct Dump {
+    enum class Style { atom, custom, xyz };
+    struct Threshold {
+        std::string column;
+        std::function<bool(double)> holds;
+    };
+
+    /// `custom` has its own.
+    [[nodiscard]] std::vector<std::string> column_names() const;
+    [[nodiscard]] bool is_due(std::int64_t step, bool opens_run) const;
+    /// In a check it only looks up the columns and names the file.
+    void write(const Frame& frame, Files& files);
+
+    std::string id;
+    Groups group = GROUP_ALL;
+    Style style = Style::custom;
+    std::int64_t every = 1;
+    std::string file_name;
+    std::vector<std::string> columns;
+
+    Formats formats;
+    std::int64_t pad = 0, delay = 0;
+    bool appends = false, writes_first = false, writes_time = false;
+    bool is_scaled = true, has_images = false;  ///< of the style `atom`
+    std::optional<Region> region;
+    std::vector<Threshold> thresholds;
+
+    std::optional<std::int64_t> last_step;
+    std::optional<OutputFile> file;
+};
+
+}  // namespace whorl::grains

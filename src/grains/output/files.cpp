@@ -1,0 +1,90 @@
+#include "grains/output/files.h"
+
+#include <system_error>
+#include <utility>
+
+#include "grains/fault.h"
+
+namespace whorl::grains {
+
+namespace fs = std::filesystem;
+
+void FileNames::check_output(const fs::path& path, Kind kind) const {
+    for (const auto& [source, its_kind] : read) {
+        if (kind == Kind::data && its_kind == Kind::data) continue;
+        if (std::error_code absent; fs::equivalent(source, path, absent)) {
+            fault("writing {} would overwrite the input {}", path.string(), source.string());
+        }
+    }
+}
+
+Files::Files(const fs::path& script) : script_(script) { names_.read.emplace(script, Kind::text); }
+
+Files::Files(const fs::path& script, const FileNames& foreseen, Outlets outlets) : Files(script) {
+    names_.read = foreseen.read;
+    outlets_ = std::move(outlets);
+    for (const auto& [name, kind] : foreseen.written) {
+        names_.check_output(outlets_->folder / name, kind);
+    }
+}
+
+bool Files::has_written(const std::string& name) const {
+    return names_.written.contains(fs::path(name).lexically_normal());
+}
+
+fs::path Files::to_read(const std::string& name, Kind kind) {
+    if (has_written(name)) return outlets_ ? outlets_->folder / name : fs::path();
+    for (const fs::path& path : {fs::path(".") / name, script_.parent_path() / name}) {
+        if (std::error_code absent; !fs::exists(path, absent)) continue;
+        fs::path found = name == "-" ? path : path.lexically_normal();
+        names_.read.emplace(found, kind);
+        return found;
+    }
+    fault("there is no file {}, in the working folder or beside the script", name);
+}
+
+fs::path Files::to_write(const std::string& name, Kind kind) {
+    if (!fs::path(name).has_filename()) fault("'{}' is no name of a file", name);
+    names_.written.emplace(fs::path(name).lexically_normal(), kind);
+    if (!outlets_) return {};
+    fs::path path = outlets_->folder / name;
+    names_.check_output(path, kind);
+    if (std::error_code absent; !fs::exists(path.parent_path(), absent))
+        make_folder(path.parent_path());
+    return path;
+}
+
+void Files::print(std::string_view text) {
+    if (log_) log_->write(text);
+    if (outlets_) outlets_->print(text);
+}
+
+void Files::warn(const std::string& message) {
+    if (!outlets_ || !warnings_.insert(message).second) return;
+    if (log_) log_->write(fmt::format("WARNING: {}\n", message));
+    outlets_->warn(message);
+}
+
+void Files::echo(std::string_view line) {
+    if (echoes_to_log && log_) log_->write(fmt::format("{}\n", line));
+    if (echoes_to_screen && outlets_) outlets_->print(fmt::format("{}\n", line));
+}
+
+void Files::set_log(const std::optional<std::string>& name, OutputFile::Mode mode) {
+    if (log_) log_->close();
+    log_.reset();
+    if (!name) return;
+    if (const fs::path path = to_write(*name); !path.empty()) log_.emplace(path, mode);
+}
+
+void Files::flush() {
+    if (log_) log_->flush();
+}
+
+std::string name_at_step(std::string pattern, std::int64_t step, std::int64_t digits) {
+    const std::size_t star = pattern.find('*');
+    if (star == std::string::npos) return pattern;
+    return pattern.replace(star, 1, fmt::format("{:0{}}", step, digits));
+}
+
+}  // namespace whorl::grains

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "core/file.h"
+#include "core/simulation.h"
+
+namespace whorl::grains {
+
+/// The files that a script names.
+struct FileNames {
+    enum class Kind { text, data };
+
+    std::map<std::filesystem::path, Kind> read;  ///< as found; not those that it wrote first
+    std::map<std::string, Kind> written;         ///< as given
+
+    /// Throws Fault if that would destroy what was read. Only a data file may replace a data file.
+    void check_output(const std::filesystem::path& path, Kind kind) const;
+};
+
+/// Where a script reads and writes, its screen and its log.
+class Files {
+public:
+    using Kind = FileNames::Kind;
+
+    /// For a script that is only checked: nothing is written or printed.
+    explicit Files(const std::filesystem::path& script);
+    /// `foreseen` is what the check has found.
+    Files(const std::filesystem::path& script, const FileNames& foreseen, Outlets outlets);
+
+    [[nodiscard]] const FileNames& names() const { return names_; }
+    [[nodiscard]] bool has_written(const std::string& name) const;
+
+    /// What the script has written, else in the working folder, else beside the script. Throws
+    /// Fault if it is not there. Empty in a check if the script will have written it.
+    std::filesystem::path to_read(const std::string& name, Kind kind);
+    /// In the output folder, with its own folder made. Empty in a check.
+    std::filesystem::path to_write(const std::string& name, Kind kind = Kind::text);
+
+    /// Whole lines, to the screen and the log.
+    void print(std::string_view text);
+    void warn(const std::string& message);
+    void echo(std::string_view line);
+    /// No name closes the log.
+    void set_log(const std::optional<std::string>& name, OutputFile::Mode mode);
+    void flush();
+
+    bool echoes_to_screen = false, echoes_to_log = true;
+
+private:
+    std::filesystem::path script_;
+    FileNames names_;
+    std::optional<Outlets> outlets_;
+    std::optional<OutputFile> log_;
+    std::set<std::string> warnings_;
+};
+
+/// With the step in place of a `*`, padded with zeros to `digits`.
+std::string name_at_step(std::string pattern, std::int64_t step, std::int64_t digits = 0);
+
+}  // namespace whorl::grains

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/stopwatch.h"
+#include "grains/script/session.h"
+
+namespace whorl::grains {
+
+/// Sets the world's span of steps.
+void begin_span(World& world, const RunOrder& order);
+
+/// One `run` command: its steps, its insertions and its output.
+class Run {
+public:
+    /// Lists the pairs and writes the output of the first step.
+    Run(Session& session, const RunOrder& order, Series& series);
+
+    /// Goes no further than the next dump. Throws Error if a particle is lost or breaks down.
+    void advance(std::int64_t steps);
+    void write_dumps(bool opens_run = false);
+    [[nodiscard]] std::int64_t steps_left() const { return world_.run.last - world_.step; }
+    /// Also before the last step.
+    void close();
+
+    [[nodiscard]] const Position& where() const { return where_; }
+    /// Particle-steps so far.
+    [[nodiscard]] double work() const { return work_; }
+
+private:
+    [[nodiscard]] std::int64_t steps_to_next_event() const;
+    void check_particles();
+    void pour();
+    void write_row(bool with_heading = false);
+
+    Session& session_;
+    World& world_;
+    Engine& engine_;
+    Series& series_;
+    Position where_;
+    Stopwatch watch_;
+    double work_ = 0;
+};
+
+}  // namespace whorl::grains

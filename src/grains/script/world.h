@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "grains/model/bed.h"
+#include "grains/model/fix.h"
+#include "grains/model/lattice.h"
+#include "grains/output/dump.h"
+#include "grains/output/thermo.h"
+
+namespace whorl::grains {
+
+/// Those in which force, mass, length and time need no factors.
+struct Units {
+    std::string_view name;
+    double boltzmann, dt, skin;
+};
+inline constexpr auto all_units = std::to_array<Units>({{"lj", 1, 0.005, 0.3},
+                                                        {"si", 1.3806504e-23, 1e-8, 0.001},
+                                                        {"cgs", 1.3806504e-16, 1e-8, 0.1},
+                                                        {"micro", 1.3806504e-8, 2, 0.1},
+                                                        {"nano", 0.013806504, 0.00045, 0.1}});
+
+struct Compute {
+    enum class Style { ke, erotate, temp, temp_sphere };
+
+    Style style = Style::temp;
+    Groups group = GROUP_ALL;
+    std::optional<double> extra_freedoms{};  ///< that are taken off; by default the dimensions
+    bool is_dynamic = false;                 ///< else a run keeps the count that it began with
+    std::optional<double> count_in_run{};
+};
+
+/// Of the run that is going on, or of the last.
+struct RunSpan {
+    std::int64_t first = 0, last = 0;
+    std::int64_t start = 0, stop = 0;  ///< of the several runs that `ramp` spans
+    double seconds = 0;
+    /// At the last row of thermo output.
+    std::int64_t row_step = 0;
+    double row_seconds = 0;
+};
+
+/// All that a script sets up, and that `clear` forgets.
+struct World {
+    explicit World(Engine* engine) : bed(engine) {}
+
+    [[nodiscard]] bool is_reduced() const { return units.name == "lj"; }
+    [[nodiscard]] bool has_box() const { return types > 0; }
+    [[nodiscard]] double time_at(std::int64_t at) const {
+        return marked_time + static_cast<double>(at - marked_step) * dt;
+    }
+    /// Before the step or dt is set.
+    void mark_time() {
+        marked_time = time_at(step);
+        marked_step = step;
+    }
+
+    Units units = all_units.front();
+    bool has_spheres = false;
+    int types = 0;
+    Box box;  ///< see Session::box
+    Lattice lattice;
+    std::map<std::string, Region> regions;
+    std::map<std::string, Groups> groups{{"all", GROUP_ALL}};
+    Bed bed;
+
+    std::optional<ContactLaw> pair_law;
+    bool has_pair_coeff = false;
+    std::vector<Exclusion> exclusions;
+    double skin = units.skin;  ///< only says when a particle is lost
+    std::vector<Fix> fixes;
+    /// The springs of the last run that the next one takes over.
+    bool keeps_pairs = false;
+    std::uint32_t kept_walls = 0;
+
+    double dt = units.dt;
+    std::int64_t step = 0, marked_step = 0;
+    double marked_time = 0;
+    RunSpan run;
+
+    std::map<std::string, Compute> computes{{"thermo_temp", {}}};
+    Thermo thermo;
+    std::int64_t thermo_every = 0;
+    std::vector<Dump> dumps;
+};
+
+}  // namespace whorl::grains

@@ -1,0 +1,168 @@
+#include "grains/setup.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "grains/commands/pour.h"
+#include "grains/fault.h"
+#include "grains/model/collision.h"
+#include "grains/script/quantities.h"
+
+namespace whorl::grains {
+namespace {
+
+constexpr double fewest_steps_in_collision = 10;
+
+/// With the extremes of what is yet to be poured.
+Census census_of(World& world) {
+    Census census = world.bed.census();
+    for (const Fix& fix : world.fixes) {
+        const auto* pour = std::get_if<Pour>(&fix.what);
+        if (!pour || pour->remaining() == 0) continue;
+        const PourPlan& plan = pour->plan();
+        Particle particle{.groups = plan.groups,
+                          .velocity = {plan.vx.high, plan.vy.high, plan.vertical_speed}};
+        for (const double radius : {plan.radius.low, plan.radius.high, plan.radius.high}) {
+            particle.radius = radius;
+            particle.set_density(plan.density.low);
+            census.add(particle);
+        }
+    }
+    return census;
+}
+
+void add_integrators(const World& world, const Census& census, Rules& rules) {
+    for (const auto& [groups, like] : census.classes) {
+        const Fix* first = nullptr;
+        for (const Fix& fix : world.fixes) {
+            const auto* integrator = std::get_if<Integrator>(&fix.what);
+            if (!integrator || (groups & fix.group) == 0) continue;
+            if (first)
+                fault("the fixes {} and {} would both move some particles", first->id, fix.id);
+            if (integrator->spins && like.least_radius == 0) {
+                fault("the fix {} would spin a particle of diameter 0; fix nve moves points",
+                      fix.id);
+            }
+            first = &fix;
+            rules.moving |= fix.group;
+            if (integrator->spins) rules.spinning |= fix.group;
+            if (integrator->is_disc) rules.discs |= fix.group;
+        }
+    }
+}
+
+void check_pours(const World& world) {
+    for (const Fix& fix : world.fixes) {
+        const auto* pour = std::get_if<Pour>(&fix.what);
+        if (pour && pour->remaining() > 0 && gravity_for_pour(world) != pour->gravity()) {
+            fault("gravity has changed since the fix {} began to pour; make that fix anew", fix.id);
+        }
+    }
+}
+
+void check_periods(const Periods& periods, const Census& census) {
+    for (int axis = 0; axis < 3; ++axis) {
+        const double needed = 2 * census.sizes.longest_contact();
+        if (periods.length[axis] == 0 || periods.length[axis] >= needed) continue;
+        fault(
+            "the box is periodic along {} and {} long, so two particles could touch on both sides; "
+            "it must be at least {}",
+            "xyz"[axis], periods.length[axis], needed);
+    }
+}
+
+void add_fixes(Session& session, Rules& rules) {
+    const World& world = session.world;
+    const auto fixes_at = [&session, &world](std::int64_t step, bool& has_variable) {
+        Quantities quantities(session, step);
+        const Evaluate evaluate = [&](const Value& value) {
+            if (value.variable.empty()) return value.number;
+            has_variable = true;
+            return quantities.of_variable(value.variable);
+        };
+        std::vector<ForceFix> acting;
+        for (const Fix& fix : world.fixes) {
+            if (const auto one = fix.at(step, world.dt, world.box.dimensions, evaluate))
+                acting.push_back(*one);
+        }
+        return acting;
+    };
+    fixes_at(world.step, rules.fixes_vary);
+    rules.fixes_at = [fixes_at](std::int64_t step) {
+        bool has_variable = false;
+        return fixes_at(step, has_variable);
+    };
+    std::uint32_t walls = 0;
+    for (const Fix& fix : world.fixes) {
+        const auto* wall = std::get_if<Wall>(&fix.what);
+        if (wall && wall->motion == Wall::Motion::wiggle) rules.fixes_vary = true;
+        if (fix.style == "freeze") rules.frozen = fix.group;
+        walls |= fix.wall_bit();
+    }
+    rules.wall_slots = static_cast<int>(std::bit_width(walls));
+    rules.kept_walls = world.kept_walls & walls;
+}
+
+/// The fastest particle's, with a fall through the whole box.
+double likely_speed(Session& session, const Rules& rules, const Census& census) {
+    const Box& box = session.box();
+    double squared = census.top_speed * census.top_speed;
+    for (const ForceFix& fix : rules.fixes_at(rules.first_step)) {
+        for (int axis = 0; fix.kind == FIX_GRAVITY && axis < box.dimensions; ++axis) {
+            if (!box.is_periodic(axis)) squared += 2 * std::abs(fix.value[axis]) * box.length(axis);
+        }
+    }
+    return std::sqrt(squared);
+}
+
+}  // namespace
+
+Rules rules_of(Session& session) {
+    World& world = session.world;
+    if (world.pair_law && !world.has_pair_coeff) fault("'pair_coeff * *' must follow pair_style");
+    check_pours(world);
+    const Census census = census_of(world);
+    const auto [low, high] = world.box.limits(world.skin / 2);
+    Rules rules{.first_step = world.step,
+                .dt = world.dt,
+                .law = world.pair_law,
+                .exclusions = world.exclusions,
+                .keeps_pairs = world.keeps_pairs,
+                .periods = world.box.periods(),
+                .low = low,
+                .high = high,
+                .halts_on_loss = world.thermo.on_loss == Thermo::OnLoss::error};
+    if (rules.law) check_periods(rules.periods, census);
+    add_integrators(world, census, rules);
+    add_fixes(session, rules);
+    return rules;
+}
+
+std::optional<std::string> time_step_warning(Session& session, const Rules& rules) {
+    World& world = session.world;
+    const Census census = census_of(world);
+    const double speed = likely_speed(session, rules, census);
+    double shortest = HUGE_VAL;
+    for (const auto& [groups, like] : census.classes) {
+        if ((groups & rules.moving) == 0) continue;
+        if (world.pair_law) {
+            shortest = std::min(shortest, collision_time(*world.pair_law, like.least_mass / 2,
+                                                         like.least_radius / 2, speed));
+        }
+        for (const Fix& fix : world.fixes) {
+            const auto* wall = std::get_if<Wall>(&fix.what);
+            if (!wall || (groups & fix.group) == 0) continue;
+            shortest = std::min(shortest, collision_time(wall->shape.law, like.least_mass,
+                                                         like.least_radius, speed));
+        }
+    }
+    if (shortest >= fewest_steps_in_collision * world.dt) return std::nullopt;
+    return fmt::format(
+        "the time step {:g} is too long: the stiffest contact lasts {:.2g} steps, and "
+        "needs at least {}; take {:.2g} or less",
+        world.dt, shortest / world.dt, fewest_steps_in_collision,
+        shortest / (2 * fewest_steps_in_collision));
+}
+
+}  // namespace whorl::grains

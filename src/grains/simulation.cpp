@@ -1,0 +1,179 @@
+#include "grains/simulation.h"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <utility>
+
+#include "grains/interpreter.h"
+#include "grains/output/saved.h"
+#include "grains/run.h"
+
+namespace whorl::grains {
+namespace {
+
+/// Its steps are counted over all runs, whatever `reset_timestep` and `clear` do.
+class GrainsSimulation final : public Simulation {
+public:
+    GrainsSimulation(Script script, device::Device& device)
+        : script_(std::move(script)), engine_(device) {}
+
+    [[nodiscard]] Mesh mesh() const override { return {}; }
+    [[nodiscard]] std::vector<Field> fields() const override { return pictured_quantities(); }
+    [[nodiscard]] std::vector<double> read(const Field& /*field*/, const Slab& /*slab*/) override {
+        return {};
+    }
+    [[nodiscard]] bool has_spheres() const override { return true; }
+
+    [[nodiscard]] Spheres spheres() override {
+        World& world = session_->world;
+        return spheres_of(world.bed.view(), world.has_box() ? session_->box() : world.box);
+    }
+
+    [[nodiscard]] std::vector<std::filesystem::path> named_files(
+        const std::filesystem::path& folder) const override {
+        std::vector<std::filesystem::path> files;
+        for (const auto& [path, kind] : script_.files->read) files.push_back(path);
+        for (const auto& [name, kind] : script_.files->written) files.push_back(folder / name);
+        return files;
+    }
+
+    void load(const std::filesystem::path& initial) override {
+        initial_ = read_saved_particles(initial);
+    }
+
+    void start(const Outlets& outlets) override {
+        at_line({script_.input.name}, [&] {
+            session_.emplace(script_.input, Files(script_.input.name, *script_.files, outlets),
+                             script_.readings, &engine_);
+        });
+        interpreter_.emplace(*session_);
+        go_to_next_steps();
+    }
+
+    void advance(std::int64_t steps) override {
+        const std::int64_t first = session_->world.step;
+        const double work_before = run_->work();
+        const auto count = [&] {
+            steps_ += session_->world.step - first;
+            work_ += run_->work() - work_before;
+        };
+        try {
+            at_line(run_->where(), [&] { run_->advance(std::min(steps, steps_allowed())); });
+        } catch (const Error&) {
+            count();
+            throw;
+        }
+        count();
+    }
+
+    /// The commands between two runs are not timed with the steps either.
+    void dump_if_due() override {
+        at_line(run_->where(), [&] { run_->write_dumps(); });
+        if (run_->steps_left() > 0 && steps_allowed() > 0) return;
+        const bool is_whole = run_->steps_left() == 0;
+        close_run();
+        if (is_whole) go_to_next_steps();
+    }
+
+    std::string finish() override {
+        is_stopped_ = run_.has_value();
+        if (is_stopped_) close_run();
+        session_->files.set_log({}, {});
+        return session_->exit_status == 0 ? "ok" : fmt::format("quit_{}", session_->exit_status);
+    }
+
+    void configure(const Configuration& configuration) override {
+        engine_.configure(StepShape::from(configuration));
+    }
+
+    [[nodiscard]] Progress progress() const override {
+        if (!session_) return {};
+        const World& world = session_->world;
+        const std::int64_t foreseen =
+            script_.steps.value_or(steps_ + (run_ ? run_->steps_left() : 0));
+        const std::int64_t end = std::min(foreseen, script_.input.steps.value_or(foreseen));
+        return {
+            .step = steps_,
+            .time = world.time_at(world.step),
+            .dt = world.dt,
+            .fraction = end > steps_ ? static_cast<double>(steps_) / static_cast<double>(end) : 1,
+            .finished = !run_ && !is_stopped_};
+    }
+
+    [[nodiscard]] Workload workload() const override {
+        return {steps_ > 0 ? work_ / static_cast<double>(steps_) : 0, "particle"};
+    }
+
+    [[nodiscard]] nlohmann::ordered_json results() const override {
+        nlohmann::ordered_json object{{"steps", steps_}, {"time", progress().time}};
+        object.update(last_run_);
+        object["series"] = series_.to_json();
+        return object;
+    }
+
+private:
+    [[nodiscard]] std::int64_t steps_allowed() const {
+        return script_.input.steps.value_or(INT64_MAX) - steps_;
+    }
+
+    void close_run() {
+        at_line(run_->where(), [&] { run_->close(); });
+        run_.reset();
+        World& world = session_->world;
+        last_run_ = {{"particles", static_cast<std::int64_t>(world.bed.count(GROUP_ALL))},
+                     {"rebuilds", engine_.rebuilds()},
+                     {"device_bytes", engine_.bytes()}};
+        if (world.pair_law && world.pair_law->tangential == TANGENTIAL_SPRING) {
+            last_run_["contacts"] = engine_.touching_pairs();
+        }
+    }
+
+    /// Leaves a run open that has steps to take, unless the script or the allowed steps are at an
+    /// end.
+    void go_to_next_steps() {
+        while (const std::optional<RunOrder> order = interpreter_->next_run()) {
+            if (order->steps > 0 && steps_allowed() == 0 && steps_ > 0) return;
+            if (initial_) at_line({script_.input.initial}, [&] { take_initial(); });
+            at_line(order->where, [&] { run_.emplace(*session_, *order, series_); });
+            if (order->steps > 0 && steps_allowed() > 0) return;
+            close_run();
+            if (order->steps > 0) return;
+        }
+        if (initial_) session_->files.warn("--initial is not used: the script has no run");
+    }
+
+    /// In place of the particles that the script has made.
+    void take_initial() {
+        World& world = session_->world;
+        Groups known = 0;
+        for (const auto& [name, bit] : world.groups) known |= bit;
+        for (Particle& particle : *initial_) {
+            particle.type = session_->checked_type(particle.type);
+            particle.groups &= known;
+            world.box.admit(particle);
+        }
+        world.bed.edit() = *std::exchange(initial_, std::nullopt);
+    }
+
+    Script script_;
+    Engine engine_;
+    std::optional<Particles> initial_;
+    std::optional<Session> session_;
+    std::optional<Interpreter> interpreter_;
+    std::optional<Run> run_;
+    bool is_stopped_ = false;
+
+    Series series_;
+    std::int64_t steps_ = 0;
+    double work_ = 0;
+    nlohmann::ordered_json last_run_ = nlohmann::ordered_json::object();
+};
+
+}  // namespace
+
+std::unique_ptr<Simulation> make_simulation(const Script& script, device::Device& device) {
+    return std::make_unique<GrainsSimulation>(script, device);
+}
+
+}  // namespace whorl::grains

@@ -1,0 +1,40 @@
+// Chooses the cells for a set of spheres. The choice changes the speed of a search, never its
+// result.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <span>
+
+#include "neighbors/sphere_layout.h"
+
+namespace whorl::neighbors {
+
+/// How many spheres there are of each size.
+class Sizes {
+public:
+    struct Class {
+        double largest_radius = 0;
+        std::size_t count = 0;
+    };
+
+    void add(double radius);
+
+    /// Of the largest sphere, and of it and the second largest together.
+    [[nodiscard]] double largest_radius() const { return largest_; }
+    [[nodiscard]] double longest_contact() const { return largest_ + second_; }
+
+    /// By quarters of an octave, the smallest first.
+    [[nodiscard]] const std::map<int, Class>& classes() const { return classes_; }
+
+private:
+    std::map<int, Class> classes_;
+    double largest_ = 0;
+    double second_ = 0;
+};
+
+/// `sample` has the places of a few hundred of the spheres, and `skin` is above 0.
+SphereGrid plan_grid(const Sizes& sizes, std::span<const Quad> sample, const Periods& periods,
+                     double skin);
+
+}  // namespace whorl::neighbors
