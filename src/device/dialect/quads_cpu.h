@@ -107,22 +107,6 @@ FUNCTION Quads gather_quads(AddressOf address_of) {
     return transposed(part(0), part(1), part(2), part(3));
 }
 
-FUNCTION bits load_words(const uint* from) {
-#if LANES == 8
-    const __m256i words = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(from));
-    return reinterpret_cast<bits>(_mm512_maskz_cvtepu32_epi64(0xff, words));
-#else
-    using Words [[gnu::vector_size(4 * LANES), gnu::aligned(4)]] = uint;
-    return __builtin_convertvector(*reinterpret_cast<const Words*>(from), bits);
-#endif
-}
-
-FUNCTION bits lane_numbers() {
-    bits numbers{};
-    UNROLL for (int k = 0; k < LANES; ++k) numbers[k] = k;
-    return numbers;
-}
-
 FUNCTION uint lane_flags(mask condition) {
 #if LANES == 8
     return _mm512_movepi64_mask(reinterpret_cast<__m512i>(condition));
@@ -133,19 +117,14 @@ FUNCTION uint lane_flags(mask condition) {
 #endif
 }
 
-/// Writes the lanes of `flags` one after another, and says how many. There is room for all lanes.
-FUNCTION int append_lanes(wide* to, bits values, uint flags) {
+/// Bit k is the lowest of word k.
+FUNCTION uint lowest_bits(const uint* words) {
 #if LANES == 8
-    // Merging, not zeroing, which AMD's cores make wait for the register's last value.
-    const auto all = reinterpret_cast<__m512i>(values);
-    _mm512_storeu_si512(to, _mm512_mask_compress_epi64(all, flags, all));
-    return count_ones(flags);
+    return _mm256_test_epi32_mask(_mm256_loadu_epi32(words), _mm256_set1_epi32(1));
+#elif LANES == 4
+    const __m128i all = _mm_loadu_si128(reinterpret_cast<const __m128i*>(words));
+    return _mm_movemask_ps(_mm_castsi128_ps(_mm_slli_epi32(all, 31)));
 #else
-    uint count = 0;
-    UNROLL for (int k = 0; k < LANES; ++k) {
-        to[count] = values[k];
-        count += flags >> k & 1;
-    }
-    return (int)count;
+    return (words[0] & 1) | (words[1] & 1) << 1;
 #endif
 }

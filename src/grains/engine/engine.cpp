@@ -120,6 +120,12 @@ Stepping Engine::stepping() const {
     step.periods = rules_.periods;
     std::ranges::copy(rules_.low, step.low);
     std::ranges::copy(rules_.high, step.high);
+    for (int axis = 0; axis < 3; ++axis) {
+        const bool wraps = rules_.periods.length[axis] > 0;
+        const double reach = wraps ? 1.001 * store_.sizes.longest_contact() : -HUGE_VAL;
+        step.inner_low[axis] = rules_.low[axis] + reach;
+        step.inner_high[axis] = rules_.high[axis] - reach;
+    }
     step.halts_on_loss = rules_.halts_on_loss ? 1 : 0;
     step.flow = margin_.flow;
     step.speed_per_unit = margin_.speed_per_unit;

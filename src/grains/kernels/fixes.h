@@ -51,13 +51,13 @@ FUNCTION void add_wall_load(const Stepping* step, Arrays arrays, GLOBAL const Fo
 
     const Vector wall_velocity =
         plus(point.velocity, same_vector(fix->value[0], fix->value[1], fix->value[2]));
-    const Contact contact = {point.offset,
-                             grain->radius,
-                             grain->radius * point.bend,
-                             grain->mass,
-                             minus(grain->velocity, wall_velocity),
-                             times(grain->radius, grain->spin),
-                             grain->radius};
+    Contact contact;
+    set_geometry(&contact, point.offset, grain->radius);
+    contact.radius = grain->radius * point.bend;
+    contact.mass = grain->mass;
+    contact.velocity = minus(grain->velocity, wall_velocity);
+    contact.rim = times(grain->radius, grain->spin);
+    contact.lever = grain->radius;
     const wide pitch = step->wall_pitch;
     const wide at = 3 * pitch * wall->slot + i;
     Vector spring = no_vector();

@@ -29,8 +29,16 @@ FUNCTION void store_grain(GLOBAL Quad* state, uint pitch, uint i, Grain grain, b
 
 FUNCTION mask is_in(Grain grain, uint groups) { return (grain.marks & (wide)groups) != 0; }
 
-FUNCTION mask are_touching(Periods periods, Quads own, Quads other) {
-    const Vector offset = nearest_offset(periods, other.xyz, own.xyz);
+/// Whether a grain could touch another across a periodic face.
+FUNCTION mask is_near_face(const Stepping* step, Vector at) {
+    return (at.x < step->inner_low[0]) | (at.x > step->inner_high[0]) |
+           (at.y < step->inner_low[1]) | (at.y > step->inner_high[1]) |
+           (at.z < step->inner_low[2]) | (at.z > step->inner_high[2]);
+}
+
+FUNCTION mask are_touching(const Stepping* step, Quads own, Quads other, bool near_face) {
+    Vector offset = minus(own.xyz, other.xyz);
+    if (near_face) offset = nearest_offset(step->periods, other.xyz, own.xyz);
     const real reach = own.w + other.w;
     return dot_product(offset, offset) < reach * reach;
 }
@@ -45,11 +53,11 @@ FUNCTION real reduced_mass(Grain own, Grain other, uint frozen) {
 
 FUNCTION Contact contact_of_pair(const Stepping* step, Grain own, Grain other) {
     Contact contact;
-    contact.offset = nearest_offset(step->periods, other.centre, own.centre);
-    contact.reach = own.radius + other.radius;
+    const real reach = own.radius + other.radius;
+    set_geometry(&contact, nearest_offset(step->periods, other.centre, own.centre), reach);
     contact.radius = splat(0.0);
     if (step->law.normal == NORMAL_HERTZ) {
-        contact.radius = own.radius * other.radius * reciprocal(contact.reach);
+        contact.radius = own.radius * other.radius * reciprocal(reach);
     }
     contact.mass = reduced_mass(own, other, step->frozen);
     contact.velocity = minus(own.velocity, other.velocity);

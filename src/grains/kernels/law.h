@@ -8,8 +8,8 @@
 
 /// As one grain sees it.
 typedef struct {
-    Vector offset;    ///< of its centre, from the other's or from the wall
-    real reach;       ///< the distance at which they touch
+    Vector normal;  ///< towards its centre, from the other's or from the wall
+    real distance, overlap;
     real radius;      ///< reduced; only for Hertz's law
     real mass;        ///< reduced
     Vector velocity;  ///< against the other
@@ -22,56 +22,86 @@ typedef struct {
     Vector force, torque;
 } Load;
 
-/// Hertz's law is Hooke's with all its coefficients scaled by the radius of the contact's area.
-FUNCTION real normal_scale(ContactLaw law, Contact contact, real overlap) {
-    if (law.normal == NORMAL_HOOKE) return splat(1.0);
-    return square_root(larger(overlap, splat(0.0)) * contact.radius);
+/// `reach` is the distance at which they touch.
+FUNCTION void set_geometry(Contact* contact, Vector offset, real reach) {
+    contact->distance = square_root(dot_product(offset, offset));
+    contact->normal = times(reciprocal(contact->distance), offset);
+    contact->overlap = reach - contact->distance;
 }
 
+/// The normal part. Hertz's law is Hooke's with all its coefficients scaled by the radius of the
+/// contact's area.
+FUNCTION real normal_scale(ContactLaw law, Contact contact) {
+    if (law.normal == NORMAL_HOOKE) return splat(1.0);
+    return square_root(larger(contact.overlap, splat(0.0)) * contact.radius);
+}
+
+/// The damping part.
 FUNCTION real damped(ContactLaw law, Contact contact, real elastic, real separating) {
     const real force = fma(-law.gamma_n * contact.mass, separating, elastic);
     return law.damping == DAMPING_NEVER_PULLS ? larger(splat(0.0), force) : force;
 }
 
-/// A spring and a dashpot, up to Coulomb's limit. `dt` is 0 in the evaluation that opens a run.
-FUNCTION Vector tangential_force(ContactLaw law, Contact contact, Vector normal, Vector slip,
-                                 real scale, real limit, double dt, Vector* spring) {
-    const Vector dashpot = times(law.gamma_t * contact.mass, slip);
-    Vector stretch = no_vector();
-    mask is_slack = lanes_below(0);
-    if (law.tangential == TANGENTIAL_SPRING) {
-        stretch = plus_times(*spring, splat(dt), slip);
-        is_slack = dot_product(stretch, stretch) == 0;
-        if (dt != 0) stretch = plus_times(stretch, -dot_product(stretch, normal), normal);
-    }
-    const Vector force = times(-scale, plus_times(dashpot, splat(law.kt), stretch));
-    const real squared = dot_product(force, force);
-    const mask slides = squared > limit * limit;
-    *spring = stretch;
-    if (!any_lane(slides)) return force;
+/// The forces of a contact if it does not slide.
+typedef struct {
+    real pushing;
+    Vector shear, stretch, dashpot;
+    mask is_slack;  ///< its spring has no length, and then it slides without friction
+} Trial;
 
-    const real share = limit * reciprocal(square_root(squared));
-    const Vector lag = times(splat(law.inverse_kt), dashpot);
-    const Vector shortened = minus(times(share, plus(stretch, lag)), lag);
-    *spring = either(slides, either(is_slack, stretch, shortened), stretch);
-    return either(slides, times(is_slack ? splat(0.0) : share, force), force);
-}
-
-FUNCTION Load contact_load(ContactLaw law, Contact contact, double dt, Vector* spring) {
-    const real distance = square_root(dot_product(contact.offset, contact.offset));
-    const Vector normal = times(reciprocal(distance), contact.offset);
-    const real overlap = contact.reach - distance;
+/// The tangential part is a spring and a dashpot. `dt` is 0 in the evaluation that opens a run.
+FUNCTION Trial trial_forces(ContactLaw law, Contact contact, double dt, Vector spring) {
+    const Vector normal = contact.normal;
     const real separating = dot_product(contact.velocity, normal);
     const Vector slip =
         plus(plus_times(contact.velocity, -separating, normal), cross_product(normal, contact.rim));
+    const real scale = normal_scale(law, contact);
 
-    const real scale = normal_scale(law, contact, overlap);
-    const real pushing = scale * damped(law, contact, law.kn * overlap, separating);
-    const Vector shear = tangential_force(law, contact, normal, slip, scale,
-                                          law.friction * fabs(pushing), dt, spring);
-    const Load on_grain = {plus_times(shear, pushing, normal),
-                           times(-contact.lever, cross_product(normal, shear))};
+    Trial trial;
+    trial.pushing = scale * damped(law, contact, law.kn * contact.overlap, separating);
+    trial.dashpot = times(law.gamma_t * contact.mass, slip);
+    trial.stretch = no_vector();
+    trial.is_slack = lanes_below(0);
+    if (law.tangential == TANGENTIAL_SPRING) {
+        const Vector stretch = plus_times(spring, splat(dt), slip);
+        trial.is_slack = dot_product(stretch, stretch) == 0;
+        trial.stretch = stretch;
+        if (dt != 0) trial.stretch = plus_times(stretch, -dot_product(stretch, normal), normal);
+    }
+    trial.shear = times(-scale, plus_times(trial.dashpot, splat(law.kt), trial.stretch));
+    return trial;
+}
+
+/// Coulomb's limit. A spring that slides is shortened to give just that force.
+FUNCTION void limit_friction(ContactLaw law, Trial* trial) {
+    const real limit = law.friction * fabs(trial->pushing);
+    const real squared = dot_product(trial->shear, trial->shear);
+    const mask slides = squared > limit * limit;
+    if (LANES == 1 && !any_lane(slides)) return;
+
+    const real share = trial->is_slack ? splat(0.0) : limit * reciprocal(square_root(squared));
+    const Vector lag = times(splat(law.inverse_kt), trial->dashpot);
+    const Vector shortened = minus(times(share, plus(trial->stretch, lag)), lag);
+    trial->stretch = either(slides & !trial->is_slack, shortened, trial->stretch);
+    trial->shear = times(slides ? share : splat(1.0), trial->shear);
+}
+
+FUNCTION Load load_of(Contact contact, Trial trial) {
+    const Load on_grain = {plus_times(trial.shear, trial.pushing, contact.normal),
+                           times(-contact.lever, cross_product(contact.normal, trial.shear))};
     return on_grain;
+}
+
+FUNCTION real virial_of(Contact contact, Load on_grain) {
+    return contact.distance * dot_product(contact.normal, on_grain.force);
+}
+
+/// The whole law. A CPU takes pairs through the same stages one at a time.
+FUNCTION Load contact_load(ContactLaw law, Contact contact, double dt, Vector* spring) {
+    Trial trial = trial_forces(law, contact, dt, *spring);
+    limit_friction(law, &trial);
+    *spring = trial.stretch;
+    return load_of(contact, trial);
 }
 
 #endif

@@ -2,26 +2,100 @@
 // contact law. Such vectors only test the lists; the pairs that touch are queued, and go through
 // the law in full vectors of their own. Each grain still adds up its loads in the order of its
 // list.
+//
+// The loops are short, and no address in one depends on its arithmetic, so a core overlaps their
+// iterations. As one loop, the law waits for its roots and divisions most of the time.
 
-enum { BATCH_GRAINS = 128, QUEUE_LENGTH = 256 };
+/// A row is the k-th entries of a slice.
+enum { BATCH_GRAINS = 128, BATCH_ROWS = 1536 / LANES, STAGED_VECTORS = 64 / LANES };
 
-/// A queued contact has its entry in the low word, and above it its grain and its place in the
-/// list.
-enum { QUEUED_GRAIN_BIT = 32, QUEUED_PLACE_BIT = 40 };
+/// Offsets are in doubles from the start of a plane.
+struct Queued {
+    uint own_offset;  ///< within the batch
+    uint entry;
+    double* spring;
+};
+
+struct Row {
+    uint first_grain;  ///< within the batch
+    uint depth;        ///< k
+};
 
 struct Batch {
     alignas(64) Quad forces[BATCH_GRAINS];  ///< and virials
     alignas(64) Quad torques[BATCH_GRAINS];
-    wide queue[QUEUE_LENGTH + 2 * LANES];
     uint first;
+    Row rows[BATCH_ROWS];
+    /// For each row, a bit for each lane.
+    alignas(8) uchar touches[BATCH_ROWS + 8], changes[BATCH_ROWS + 8];
+    Queued queue[(BATCH_ROWS + 1) * LANES];
 };
 
-FUNCTION uint grain_in_batch(wide queued) { return queued >> QUEUED_GRAIN_BIT & 0xff; }
-
-/// In doubles from the start of a plane.
 FUNCTION uint partner_offset(uint entry) {
-    static_assert(ENTRY_UNIT * sizeof(double) == sizeof(Quad));
+    static_assert(ENTRY_UNIT * sizeof(double) == sizeof(Quad) && ENTRY_TOUCHES == 1);
     return entry & -ENTRY_UNIT;
+}
+
+/// Where the tests have come to: a slice, and an entry of it.
+struct Cursor {
+    uint grain, entry;
+};
+
+/// Until the batch has no more room for rows, or the grains before `end` are done.
+FUNCTION int test_rows(const Stepping* step, Arrays arrays, Batch* batch, uint end,
+                       Cursor* cursor) {
+    const double* places = &arrays.now->x;
+    const uint* row = arrays.entries + cursor->entry;
+    int count = 0;
+    for (; cursor->grain < end; cursor->grain += LANES) {
+        const Quads own = load_quads(arrays.now + cursor->grain);
+        const uint* slice = arrays.slices + cursor->grain / LANES;
+        Row label = {cursor->grain - batch->first, (cursor->entry - slice[0]) / LANES};
+        const int last = least(count + (int)((slice[1] - cursor->entry) / LANES), BATCH_ROWS);
+        const auto test = [&](bool near_face) __attribute__((always_inline)) {
+            for (; count < last; ++count, ++label.depth, row += LANES) {
+                const Quads other =
+                    gather_quads([&](int k) { return places + partner_offset(row[k]); });
+                const uint touches = lane_flags(are_touching(step, own, other, near_face));
+                batch->changes[count] = touches ^ lowest_bits(row);
+                batch->touches[count] = touches;
+                batch->rows[count] = label;
+            }
+        };
+        any_lane(is_near_face(step, own.xyz)) ? test(true) : test(false);
+        cursor->entry = row - arrays.entries;
+        if (cursor->entry != slice[1]) break;
+    }
+    return count;
+}
+
+/// Calls `use` with the row and the lane of each bit that is set.
+template <class Use>
+FUNCTION void for_each_flag(uchar* flags, int rows, Use use) {
+    __builtin_memset(flags + rows, 0, 8);
+    for (uint first = 0; first < (uint)rows; first += 8) {
+        uwide word = 0;
+        __builtin_memcpy(&word, flags + first, 8);
+        for (; word != 0; word &= word - 1) {
+            const uint bit = __builtin_ctzll(word);
+            use(first + bit / 8, bit % 8);
+        }
+    }
+}
+
+/// Of the rows that begin at `entries`. The last is repeated to fill a vector.
+FUNCTION int queue_contacts(Arrays arrays, Batch* batch, const uint* entries, int rows) {
+    const uint* firsts = arrays.firsts + batch->first;
+    int count = 0;
+    for_each_flag(batch->touches, rows, [&](uint row, uint lane) {
+        const uint grain = batch->rows[row].first_grain + lane;
+        double* spring = arrays.springs + 3 * (wide)(firsts[grain] + batch->rows[row].depth);
+        __builtin_prefetch(spring);
+        __builtin_prefetch(spring + 3);
+        batch->queue[count++] = {4 * grain, entries[row * LANES + lane], spring};
+    });
+    for (int n = 0; count > 0 && n < LANES; ++n) batch->queue[count + n] = batch->queue[count - 1];
+    return count;
 }
 
 template <class OffsetOf>
@@ -33,105 +107,76 @@ FUNCTION Grain gather_grain(const Stepping* step, const Quad* state, OffsetOf of
     return grain_of(plane(PLACE_PLANE), plane(MOTION_PLANE), plane(SPIN_PLANE));
 }
 
-/// The first `count` lanes of a vector of queued contacts. The others repeat one of them.
+FUNCTION Contact gather_contact(const Stepping* step, const Quad* state, uint first,
+                                const Queued* queued) {
+    return contact_of_pair(
+        step, gather_grain(step, state + first, [&](int k) { return queued[k].own_offset; }),
+        gather_grain(step, state, [&](int k) { return partner_offset(queued[k].entry); }));
+}
+
+FUNCTION Vector gather_springs(const Queued* queued) {
+    static const Quad slack{};
+    const Quads springs = gather_quads([&](int k) {
+        const double* const choices[2] = {&slack.x, queued[k].spring};
+        return choices[queued[k].entry & ENTRY_TOUCHES];
+    });
+    return springs.xyz;
+}
+
+/// Up to STAGED_VECTORS of them.
 FUNCTION void add_contacts(const Stepping* step, Arrays arrays, bool commits, Batch* batch,
-                           const wide* queued, double* const* kept, int count) {
-    const Grain own = gather_grain(step, arrays.now + batch->first,
-                                   [&](int k) { return 4 * grain_in_batch(queued[k]); });
-    const Grain other =
-        gather_grain(step, arrays.now, [&](int k) { return partner_offset((uint)queued[k]); });
+                           const Queued* queued, int count) {
+    const int vectors = (count + LANES - 1) / LANES;
     const bool has_springs = step->law.tangential == TANGENTIAL_SPRING;
-    Vector spring = no_vector();
-    if (has_springs) {
-        const bits entries = as_bits(load(reinterpret_cast<const double*>(queued)));
-        spring = either((entries & (wide)ENTRY_TOUCHES) != 0,
-                        gather_quads([&](int k) { return kept[k]; }).xyz, spring);
+    Contact contacts[STAGED_VECTORS];
+    Trial trials[STAGED_VECTORS];
+    PackedQuads forces[STAGED_VECTORS];
+    PackedQuads torques[STAGED_VECTORS];
+    PackedQuads springs[STAGED_VECTORS];
+    for (int n = 0; n < vectors; ++n) {
+        contacts[n] = gather_contact(step, arrays.now, batch->first, queued + n * LANES);
     }
-    const Contact contact = contact_of_pair(step, own, other);
-    const Load on_grain = contact_load(step->law, contact, step->spring_dt, &spring);
-
-    if (commits && has_springs) {
-        const PackedQuads springs = packed(quads_of(spring, real{}));
-        UNROLL for (int k = 0; k < LANES; ++k) {
-            __builtin_memcpy(kept[k], &springs.quads[k], 3 * sizeof(double));
-        }
+    for (int n = 0; n < vectors; ++n) {
+        trials[n] = trial_forces(step->law, contacts[n], step->spring_dt,
+                                 gather_springs(queued + n * LANES));
     }
-    const real virial = commits ? real{} : dot_product(contact.offset, on_grain.force);
-    const PackedQuads forces = packed(quads_of(on_grain.force, virial));
-    const PackedQuads torques = packed(quads_of(on_grain.torque, real{}));
-    UNROLL for (int k = 0; k < LANES; ++k) {
-        if (k == count) break;
-        const uint grain = grain_in_batch(queued[k]);
-        quad_at(&batch->forces[grain].x) += forces.quads[k];
-        quad_at(&batch->torques[grain].x) += torques.quads[k];
+    for (int n = 0; n < vectors; ++n) limit_friction(step->law, trials + n);
+    for (int n = 0; n < vectors; ++n) {
+        const Load on_grain = load_of(contacts[n], trials[n]);
+        forces[n] =
+            packed(quads_of(on_grain.force, commits ? real{} : virial_of(contacts[n], on_grain)));
+        torques[n] = packed(quads_of(on_grain.torque, real{}));
+        springs[n] = packed(quads_of(trials[n].stretch, real{}));
     }
-}
-
-FUNCTION void empty_queue(const Stepping* step, Arrays arrays, bool commits, Batch* batch,
-                          int count) {
-    double* kept[QUEUE_LENGTH + 2 * LANES];
-    const uint* firsts = arrays.firsts + batch->first;
+    const auto nth = [](const PackedQuads* all, int n) -> const OneQuad& {
+        return quad_at(reinterpret_cast<const double*>(all) + 4 * n);
+    };
     for (int n = 0; n < count; ++n) {
-        const wide queued = batch->queue[n];
-        kept[n] =
-            arrays.springs + 3 * (firsts[grain_in_batch(queued)] + (queued >> QUEUED_PLACE_BIT));
-        __builtin_prefetch(kept[n]);
-        __builtin_prefetch(kept[n] + 3);
+        const Queued one = queued[n];
+        quad_at(&batch->forces->x + one.own_offset) += nth(forces, n);
+        quad_at(&batch->torques->x + one.own_offset) += nth(torques, n);
+        if (commits && has_springs)
+            __builtin_memcpy(one.spring, &nth(springs, n), 3 * sizeof(double));
     }
-    for (int n = count; count > 0 && n < count + LANES; ++n) {
-        batch->queue[n] = batch->queue[count - 1];
-        kept[n] = kept[count - 1];
-    }
-    for (int n = 0; n < count; n += LANES) {
-        add_contacts(step, arrays, commits, batch, batch->queue + n, kept + n, count - n);
-    }
-}
-
-/// Where the tests have come to: a slice, and an entry of it.
-struct Cursor {
-    uint grain, entry;
-};
-
-/// Goes on until the queue is full or the grains before `end` are done. Returns the queue's length.
-FUNCTION int fill_queue(const Stepping* step, Arrays arrays, bool notes, Batch* batch, uint end,
-                        Cursor* cursor) {
-    const double* places = &arrays.now->x;
-    int count = 0;
-    uint at = cursor->entry;
-    for (uint i = cursor->grain; i < end; i += LANES) {
-        const Quads own = load_quads(arrays.now + i);
-        const wide place = (at - arrays.slices[i / LANES]) / LANES;
-        bits label = (lane_numbers() + (i - batch->first)) << (int)QUEUED_GRAIN_BIT |
-                     place << QUEUED_PLACE_BIT;
-        for (const uint last = arrays.slices[i / LANES + 1]; at < last; at += LANES) {
-            if (count >= QUEUE_LENGTH) {
-                *cursor = {i, at};
-                return count;
-            }
-            uint* row = arrays.entries + at;
-            const Quads other =
-                gather_quads([&](int k) { return places + partner_offset(row[k]); });
-            const uint touches = lane_flags(are_touching(step->periods, own, other));
-            const bits entries = load_words(row);
-            count += append_lanes(batch->queue + count, entries | label, touches);
-            label += (wide)1 << QUEUED_PLACE_BIT;
-            static_assert(ENTRY_TOUCHES == 1);
-            uint changed = notes ? touches ^ lane_flags(entries << 63) : 0;
-            for (; changed != 0; changed &= changed - 1) row[lowest_one(changed)] ^= ENTRY_TOUCHES;
-        }
-    }
-    cursor->grain = end;
-    return count;
 }
 
 FUNCTION void step_batch(const Stepping* step, Arrays arrays, Errand errand, uint first, uint end) {
     Batch batch;
     batch.first = first;
     for (uint n = 0; n < end - first; ++n) batch.forces[n] = batch.torques[n] = Quad{};
-    const bool notes = errand.commits && step->law.tangential == TANGENTIAL_SPRING;
     for (Cursor cursor = {first, arrays.slices[first / LANES]}; cursor.grain < end;) {
-        empty_queue(step, arrays, errand.commits, &batch,
-                    fill_queue(step, arrays, notes, &batch, end, &cursor));
+        uint* entries = arrays.entries + cursor.entry;
+        const int rows = test_rows(step, arrays, &batch, end, &cursor);
+        const int count = queue_contacts(arrays, &batch, entries, rows);
+        if (errand.commits && step->law.tangential == TANGENTIAL_SPRING) {
+            for_each_flag(batch.changes, rows, [&](uint row, uint lane) {
+                entries[row * LANES + lane] ^= ENTRY_TOUCHES;
+            });
+        }
+        for (int n = 0; n < count; n += STAGED_VECTORS * LANES) {
+            add_contacts(step, arrays, errand.commits, &batch, batch.queue + n,
+                         least(count - n, STAGED_VECTORS * LANES));
+        }
     }
     for (uint i = first; i < end; i += LANES) {
         const Quads force = load_quads(batch.forces + (i - first));

@@ -7,6 +7,7 @@
 /// Returns a bit for each of `count` entries that touches, and in `touched` for each that did.
 FUNCTION uint test_entries(const Stepping* step, Arrays arrays, GLOBAL const uint* list, int count,
                            Quads place, uint* touched) {
+    const bool near_face = is_near_face(step, place.xyz);
     uint touches = 0;
     for (int first = 0; first < count; first += TESTS_AT_ONCE) {
         // Loads go out together. Past the end they repeat the last entry.
@@ -20,7 +21,7 @@ FUNCTION uint test_entries(const Stepping* step, Arrays arrays, GLOBAL const uin
         }
         UNROLL for (int k = 0; k < TESTS_AT_ONCE; ++k) {
             const int bit = least(first + k, count - 1);
-            touches |= lane_flags(are_touching(step->periods, place, others[k])) << bit;
+            touches |= lane_flags(are_touching(step, place, others[k], near_face)) << bit;
             *touched |= (entries[k] & ENTRY_TOUCHES) << bit;
         }
     }
@@ -58,7 +59,7 @@ FUNCTION void step_group(const Stepping* step, Arrays arrays, Errand errand) {
             }
             sum.force = plus(sum.force, on_grain.force);
             sum.torque = plus(sum.torque, on_grain.torque);
-            virial += dot_product(contact.offset, on_grain.force);
+            virial += virial_of(contact, on_grain);
         }
         for (; changed != 0; changed &= changed - 1) {
             list[lowest_one(changed) * SPHERE_PADDING] ^= ENTRY_TOUCHES;

@@ -84,7 +84,8 @@ typedef struct {
     double spring_dt, closing_kick, opening_kick, drift_dt;
 
     Periods periods;
-    double low[3], high[3];  ///< beyond these a grain is wrapped or lost
+    double low[3], high[3];              ///< beyond these a grain is wrapped or lost
+    double inner_low[3], inner_high[3];  ///< between these it touches none across a periodic face
     int halts_on_loss;
 
     LinearFlow flow;
