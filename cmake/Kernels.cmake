@@ -19,6 +19,10 @@ function(whorl_add_kernels)
     endif()
     set(avx2_flags -mavx2 -mfma -mbmi -mbmi2)
     set(avx512_flags ${avx2_flags} -mavx512f -mavx512dq -mavx512vl -mavx512bw)
+    if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+        # GCC 12 turns a branch on a scalar, around vectors, into a mask that has only its first lane.
+        list(APPEND avx512_flags -fno-tree-loop-if-convert)
+    endif()
 
     list(TRANSFORM arg_KERNELS REPLACE ".+" "    device::cpu::entry<::\\0>(\"\\0\"),"
          OUTPUT_VARIABLE entries)
