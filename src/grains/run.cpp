@@ -17,6 +17,10 @@ void begin_span(World& world, const RunOrder& order) {
                  .start = order.start.value_or(world.step),
                  .stop = order.stop.value_or(last),
                  .row_step = world.step};
+    for (Fix& fix : world.fixes) {
+        if (auto* pour = std::get_if<Pour>(&fix.what); pour && order.sets_up)
+            pour->open_run(world.step);
+    }
 }
 
 Run::Run(Session& session, const RunOrder& order, Series& series)

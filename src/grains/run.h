@@ -7,7 +7,7 @@
 
 namespace whorl::grains {
 
-/// Sets the world's span of steps.
+/// Sets the world's span of steps, and the step of each pour's next batch.
 void begin_span(World& world, const RunOrder& order);
 
 /// One `run` command: its steps, its insertions and its output.

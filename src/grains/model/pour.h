@@ -55,6 +55,8 @@ public:
     /// None after the last batch.
     [[nodiscard]] std::optional<std::int64_t> next_step() const;
 
+    /// A run begins with a batch, however recent the last one is.
+    void open_run(std::int64_t step) { next_step_ = step + 1; }
     /// The next batch, as far as it finds room among `places`.
     Particles take_batch(std::span<const Quad> places, const Periods& periods, double dt,
                          std::uint32_t last_id);
