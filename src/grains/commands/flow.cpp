@@ -54,6 +54,7 @@ Action parse_variable(Arguments& arguments) {
             old->is_guess = true;
         } else if (variable) {
             Variable made = *variable;
+            if (made.style == string) made.texts = {substituted(made.texts.front(), session)};
             made.is_guess = session.line_is_guess;
             session.variables.define(name, std::move(made));
         } else {

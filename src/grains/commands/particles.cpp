@@ -244,6 +244,20 @@ Action parse_create_atoms(Arguments& arguments) {
     return std::bind_front(create_atoms, order);
 }
 
+/// The last particles fill the gaps, which gives the ids that LAMMPS gives before its first run.
+template <class Test>
+void delete_and_renumber(Particles& all, const Test& is_deleted) {
+    for (std::size_t n = 0; n < all.size();) {
+        if (is_deleted(all[n])) {
+            all[n] = all.back();
+            all.pop_back();
+        } else {
+            all[n].id = n + 1;
+            ++n;
+        }
+    }
+}
+
 Action parse_delete_atoms(Arguments& arguments) {
     const bool by_region = arguments.choice("style", {"group", "region"}) == 1;
     const std::string name = arguments.word(by_region ? "the region" : "the group");
@@ -253,11 +267,17 @@ Action parse_delete_atoms(Arguments& arguments) {
         const Region* region = by_region ? &session.region(name) : nullptr;
         const Groups group = by_region ? 0 : session.group(name);
         Particles& all = session.world.bed.edit();
-        const std::size_t deleted = std::erase_if(all, [&](const Particle& particle) {
+        const std::size_t before = all.size();
+        const auto is_deleted = [&](const Particle& particle) {
             return region ? region->contains(particle.position) : particle.is_in(group);
-        });
-        for (std::size_t n = 0; renumbers && n < all.size(); ++n) all[n].id = n + 1;
-        session.files.print(fmt::format("Deleted {} atoms, new total = {}\n", deleted, all.size()));
+        };
+        if (renumbers) {
+            delete_and_renumber(all, is_deleted);
+        } else {
+            std::erase_if(all, is_deleted);
+        }
+        session.files.print(
+            fmt::format("Deleted {} atoms, new total = {}\n", before - all.size(), all.size()));
     };
 }
 

@@ -30,7 +30,8 @@ void check_plan(const LatticePlan& plan, int dimensions) {
     if (dot(x, y) != 0 || dot(y, z) != 0 || dot(x, z) != 0 || determinant(plan.orientation) <= 0) {
         fault("the orient vectors must be orthogonal and right-handed");
     }
-    if (determinant(plan.edges) <= 0) fault("a1, a2 and a3 must span a right-handed cell");
+    if (determinant(plan.edges) == 0)
+        fault("a1, a2 and a3 lie in one plane; they must span a cell");
     const auto leaves_plane = [](const Matrix& m) {
         return m[0][2] != 0 || m[1][2] != 0 || m[2][0] != 0 || m[2][1] != 0;
     };
@@ -49,7 +50,8 @@ Lattice::Lattice(LatticePlan plan, int dimensions, bool is_reduced) : plan_(std:
     }
     check_plan(plan_, dimensions);
     if (is_reduced) {
-        const double density = static_cast<double>(basis_size()) / determinant(plan_.edges);
+        const double density =
+            static_cast<double>(basis_size()) / std::abs(determinant(plan_.edges));
         plan_.scale = std::pow(density / plan_.scale, 1.0 / dimensions);
     }
     for (Triple& direction : plan_.orientation) {

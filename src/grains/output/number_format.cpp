@@ -11,15 +11,32 @@
 #include "grains/fault.h"
 
 namespace whorl::grains {
+namespace {
+
+/// The text from `at` to the next conversion, with one % for each two. It moves `at` there.
+std::string take_text(std::string_view format, std::size_t& at) {
+    std::string text;
+    for (; at < format.size(); ++at) {
+        if (format.substr(at).starts_with("%%")) {
+            ++at;
+        } else if (format[at] == '%') {
+            break;
+        }
+        text += format[at];
+    }
+    return text;
+}
+
+}  // namespace
 
 NumberFormat::NumberFormat(std::string_view format) {
-    std::size_t at = format.find('%');
+    std::size_t at = 0;
     const auto take = [&](std::string_view letters, std::size_t most) {
-        const std::size_t begin = std::min(at, format.size());
+        const std::size_t begin = at;
         at = std::min({format.find_first_not_of(letters, begin), begin + most, format.size()});
         return std::string(format.substr(begin, at - begin));
     };
-    before_ = format.substr(0, at);
+    before_ = take_text(format, at);
     take("%", 1);
     const std::string flags = take("-+ #0", 5);
     const std::string width = take("0123456789", 2);
@@ -27,8 +44,8 @@ NumberFormat::NumberFormat(std::string_view format) {
     const std::string digits = take("0123456789", point.empty() ? 0 : 2);
     take("l", 2);
     const std::string letter = take("dieEfFgG", 1);
-    after_ = format.substr(at);
-    if (letter.empty() || after_.find('%') != std::string::npos) {
+    after_ = take_text(format, at);
+    if (letter.empty() || at < format.size()) {
         fault(
             "the format '{}' must hold one conversion of a number, such as %d, %g or %20.15f, "
             "with a width and a precision below 100",

@@ -55,6 +55,8 @@ struct Function {
     double (*apply)(double, double) = nullptr;
 };
 
+double round_halves_up(double a) { return a - std::floor(a) < 0.5 ? std::floor(a) : std::ceil(a); }
+
 template <double (*Apply)(double)>
 constexpr Function of_one(std::string_view name) {
     return {name, Kind::unary, 1, [](double a, double /*none*/) { return Apply(a); }};
@@ -74,7 +76,7 @@ constexpr auto functions = std::to_array<Function>({
     of_one<std::atan>("atan"),
     of_one<std::ceil>("ceil"),
     of_one<std::floor>("floor"),
-    of_one<std::round>("round"),
+    of_one<round_halves_up>("round"),
     {"atan2", Kind::binary, 2, [](double a, double b) { return std::atan2(a, b); }},
     {"random", Kind::call, 3},
     {"normal", Kind::call, 3},
