@@ -39,6 +39,22 @@ void check_place(const Command& command, const Session& session) {
     }
 }
 
+/// Throws what is wrong with a line before its first substitution.
+void check_known_words(std::string_view line, const Position& where) {
+    const std::string known(before_substitution(line));
+    const bool is_cut = known.size() < line.size();
+    std::vector<std::string> words = words_of(is_cut ? known + '$' : known);
+    if (is_cut && words.size() == 1) return;
+    const Command& command = command_named(words.front());
+    Arguments arguments(std::move(words), where);
+    try {
+        at_line(where, [&] { command.parse(arguments); });
+    } catch (const InputError&) {
+        if (!is_cut || !arguments.is_done()) throw;
+    }
+    if (!is_cut) arguments.finish();
+}
+
 }  // namespace
 
 bool is_command(std::string_view word) {
@@ -48,6 +64,7 @@ bool is_command(std::string_view word) {
 void Interpreter::execute(const Line& line) {
     const std::string_view bare = without_comment(line.text);
     const std::string text = substituted(bare, session_);
+    words_are_guess_ = session_.line_is_guess;
     if (text != bare) session_.files.echo(text);
     std::vector<std::string> words = words_of(text);
     if (words.empty()) return;
@@ -60,27 +77,29 @@ void Interpreter::execute(const Line& line) {
     if (session_.line_is_guess && !is_harmless) session_.mode = Session::Mode::skim;
     if (session_.mode == Session::Mode::skim && command.role != Command::flow) return;
     check_place(command, session_);
-    action(session_);
+    try {
+        action(session_);
+    } catch (const BadValue&) {
+        if (!session_.line_is_guess) throw;
+        session_.mode = Session::Mode::skim;
+    }
     if (session_.line_is_guess && !is_harmless) session_.mode = Session::Mode::skim;
     if (!is_harmless && command.role != Command::output) session_.rules_have_changed = true;
 }
 
 void Interpreter::take(const Line& line) {
     session_.files.echo(line.text);
-    session_.line_is_guess = false;
+    session_.line_is_guess = words_are_guess_ = false;
     try {
         at_line(line.where, [&] { execute(line); });
     } catch (const InputError&) {
         // What is wrong with a guess, or with a variable that a skim has not seen, may yet come
         // right.
         const std::string_view bare = without_comment(line.text);
-        const bool is_excused = session_.line_is_guess || (session_.mode == Session::Mode::skim &&
-                                                           bare.find('$') != std::string::npos);
-        if (!is_excused) throw;
+        const bool is_skimmed = session_.mode == Session::Mode::skim;
+        if (!words_are_guess_ && !(is_skimmed && bare.find('$') != std::string::npos)) throw;
         session_.mode = Session::Mode::skim;
-        const std::string_view name = blank_separated(bare).front();
-        if (name.find('$') != std::string::npos) return;
-        if (!is_command(name) || name == "shell") throw;
+        at_line(line.where, [&] { check_known_words(bare, line.where); });
     }
 }
 

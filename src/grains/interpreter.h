@@ -27,6 +27,7 @@ private:
 
     Session& session_;
     std::int64_t lines_ = 0, lines_at_last_step_ = 0;
+    bool words_are_guess_ = false;  ///< a substitution has put a guess into the present line
 };
 
 bool is_command(std::string_view word);

@@ -32,23 +32,34 @@ Census census_of(World& world) {
     return census;
 }
 
-void add_integrators(const World& world, const Census& census, Rules& rules) {
-    for (const auto& [groups, like] : census.classes) {
-        const Fix* first = nullptr;
-        for (const Fix& fix : world.fixes) {
-            const auto* integrator = std::get_if<Integrator>(&fix.what);
-            if (!integrator || (groups & fix.group) == 0) continue;
-            if (first)
-                fault("the fixes {} and {} would both move some particles", first->id, fix.id);
-            if (integrator->spins && like.least_radius == 0) {
-                fault("the fix {} would spin a particle of diameter 0; fix nve moves points",
-                      fix.id);
-            }
-            first = &fix;
-            rules.moving |= fix.group;
-            if (integrator->spins) rules.spinning |= fix.group;
-            if (integrator->is_disc) rules.discs |= fix.group;
+/// The fix that moves a particle in these groups, if any does.
+const Fix* mover_of(Groups groups, const World& world) {
+    const Fix* mover = nullptr;
+    for (const Fix& fix : world.fixes) {
+        if (!std::holds_alternative<Integrator>(fix.what) || (groups & fix.group) == 0) continue;
+        if (mover) {
+            fault("the fixes {0} and {1} would both move some particles; 'unfix {0}' removes one",
+                  mover->id, fix.id);
         }
+        mover = &fix;
+    }
+    return mover;
+}
+
+void add_integrators(const World& world, const Census& census, Rules& rules) {
+    // This much a rehearsal can check without particles.
+    for (const auto& [name, group] : world.groups) mover_of(group | GROUP_ALL, world);
+
+    for (const auto& [groups, like] : census.classes) {
+        const Fix* fix = mover_of(groups, world);
+        if (!fix) continue;
+        const auto& integrator = std::get<Integrator>(fix->what);
+        if (integrator.spins && like.least_radius == 0) {
+            fault("the fix {} would spin a particle of diameter 0; fix nve moves points", fix->id);
+        }
+        rules.moving |= fix->group;
+        if (integrator.spins) rules.spinning |= fix->group;
+        if (integrator.is_disc) rules.discs |= fix->group;
     }
 }
 

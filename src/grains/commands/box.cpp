@@ -134,7 +134,7 @@ std::function<Between(Session&, const Triple&)> parse_bounds(Arguments& argument
                        lengths[1] ? *lengths[1] * unit[axis] : endless};
         if (is_edge[0]) bounds.low = session.box().low[axis];
         if (is_edge[1]) bounds.high = session.box().high[axis];
-        if (bounds.low > bounds.high) fault("region: {0}lo is above {0}hi", "xyz"[axis]);
+        if (bounds.low > bounds.high) fault<BadValue>("region: {0}lo is above {0}hi", "xyz"[axis]);
         return bounds;
     };
 }

@@ -166,7 +166,7 @@ void parse_threshold(Arguments& arguments, Edits<Dump>& edits) {
         return edits.set(&Dump::thresholds, std::vector<Dump::Threshold>());
     const std::string column = parse_column(arguments);
     const auto compare = accept_comparison(arguments);
-    if (!compare) arguments.refuse("<, <=, >, >=, == or != must follow the attribute");
+    if (!compare) arguments.setting("the comparison").refuse("<, <=, >, >=, == or !=");
     const auto holds = [=, bound = arguments.real("the threshold")](double x) {
         return compare(x, bound);
     };

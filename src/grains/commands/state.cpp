@@ -47,7 +47,8 @@ std::function<Chosen(Session&)> parse_set_style(Arguments& arguments) {
     const std::size_t style = arguments.choice("style", {"atom", "type", "group", "region"});
     if (style < 2) {
         return [style,
-                range = parse_range(arguments, "the selection")](Session& /*session*/) -> Chosen {
+                range = parse_range(arguments, "the selection")](Session& session) -> Chosen {
+            if (style == 1) static_cast<void>(session.checked_type(range[0]));
             return [=](const Particle& particle) {
                 const std::int64_t number = style == 0 ? std::int64_t{particle.id} : particle.type;
                 return number >= range[0] && number <= range[1];

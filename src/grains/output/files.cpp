@@ -24,7 +24,11 @@ Files::Files(const fs::path& script, const FileNames& foreseen, Outlets outlets)
     names_.read = foreseen.read;
     outlets_ = std::move(outlets);
     for (const auto& [name, kind] : foreseen.written) {
-        names_.check_output(outlets_->folder / name, kind);
+        const fs::path path = outlets_->folder / name;
+        names_.check_output(path, kind);
+        std::error_code absent;
+        if (fs::is_directory(path, absent)) fault("{} is a folder; name a file", path.string());
+        if (!fs::exists(path, absent)) check_folder(path.parent_path());
     }
 }
 

@@ -30,7 +30,7 @@ public:
 
     /// For a script that is only checked: nothing is written or printed.
     explicit Files(const std::filesystem::path& script);
-    /// `foreseen` is what the check has found.
+    /// `foreseen` is what the check has found. Throws if one of those files cannot be written.
     Files(const std::filesystem::path& script, const FileNames& foreseen, Outlets outlets);
 
     [[nodiscard]] const FileNames& names() const { return names_; }

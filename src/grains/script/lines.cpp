@@ -117,6 +117,10 @@ std::string_view without_comment(std::string_view line) {
     return line.substr(0, find_unquoted(line, '#'));
 }
 
+std::string_view before_substitution(std::string_view line) {
+    return line.substr(0, find_unquoted(line, '$'));
+}
+
 std::string substituted(std::string_view line, const Substitutes& substitutes) {
     std::string result;
     for (;;) {

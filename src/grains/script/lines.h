@@ -29,6 +29,7 @@ std::string_view take_first_line(std::string_view& text);
 std::string in_plain_ascii(std::string_view line);
 
 std::string_view without_comment(std::string_view line);
+std::string_view before_substitution(std::string_view line);
 
 /// What `$x`, `${name}` and `$(formula)` stand for.
 struct Substitutes {
