@@ -38,6 +38,13 @@ constexpr std::string_view cloud_shape = R"(
         {components}
       </Geometry>)";
 
+/// VTK fails on an array of no length, so this has one point, which belongs to no cell.
+constexpr std::string_view empty_cloud = R"(
+      <Topology TopologyType="Polyvertex" NumberOfElements="0" NodesPerElement="1"/>
+      <Geometry GeometryType="XYZ">
+        <DataItem Format="XML" Dimensions="1 3">0 0 0</DataItem>
+      </Geometry>)";
+
 constexpr std::string_view interleaved =
     R"xml(<DataItem ItemType="Function" Function="JOIN($0, $1, $2)" Precision="8" Dimensions="{count} 3">
         {components}
@@ -116,6 +123,7 @@ std::string describe_mesh(const std::string& file, const Snapshot& snapshot) {
 }
 
 std::string describe_spheres(const std::string& file, std::int64_t step, const Spheres& spheres) {
+    if (spheres.count == 0) return std::string(empty_cloud);
     const auto components = [&](const Spheres::Record& record) {
         std::vector<std::string> items;
         for (std::size_t n = 0; n < record.columns.size(); ++n) {
