@@ -72,7 +72,7 @@ void add_json_flag(CLI::App& app) {
 }
 
 void add_input_options(CLI::App& app, RunOptions& options) {
-    app.add_option("FILE", options.input, "A CloverLeaf deck, an Astaroth conf or a BookSim config")
+    app.add_option("FILE", options.input, "A CloverLeaf, Astaroth, LAMMPS or BookSim input")
         ->required()
         ->type_name("");
     app.add_option("KEY=VALUE", options.overrides, "Overrides a key of the input")->type_name("");
