@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 
 namespace whorl::grains {
 
@@ -24,6 +25,11 @@ constexpr Triple difference(const Triple& a, const Triple& b) {
 
 constexpr Triple scaled(const Triple& a, double factor) {
     return {a[0] * factor, a[1] * factor, a[2] * factor};
+}
+
+inline Triple unit_along(const Triple& a) {
+    const double length = std::sqrt(squared_norm(a));
+    return {a[0] / length, a[1] / length, a[2] / length};
 }
 
 /// a += factor b

@@ -18,8 +18,7 @@ void begin_span(World& world, const RunOrder& order) {
                  .stop = order.stop.value_or(last),
                  .row_step = world.step};
     for (Fix& fix : world.fixes) {
-        if (auto* pour = std::get_if<Pour>(&fix.what); pour && order.sets_up)
-            pour->open_run(world.step);
+        if (order.sets_up && fix.next_batch()) std::get<Pour>(fix.what).open_run(world.step);
     }
 }
 
@@ -60,8 +59,7 @@ std::int64_t Run::steps_to_next_event() const {
     until_multiple(world_.thermo_every);
     for (const Dump& dump : world_.dumps) until_multiple(dump.every);
     for (const Fix& fix : world_.fixes) {
-        const auto* pour = std::get_if<Pour>(&fix.what);
-        if (pour && pour->next_step()) steps = std::min(steps, *pour->next_step() - world_.step);
+        if (const auto next = fix.next_batch()) steps = std::min(steps, *next - world_.step);
     }
     return steps;
 }
@@ -89,12 +87,12 @@ void Run::check_particles() {
 
 void Run::pour() {
     for (Fix& fix : world_.fixes) {
-        auto* pour = std::get_if<Pour>(&fix.what);
-        if (!pour || pour->next_step() != world_.step) continue;
-        const std::int64_t wanted = std::min(pour->batch_size(), pour->remaining());
+        if (fix.next_batch() != world_.step) continue;
+        auto& pour = std::get<Pour>(fix.what);
+        const std::int64_t wanted = std::min(pour.batch_size(), pour.remaining());
         check_room_for(static_cast<double>(wanted));
-        const Particles batch = pour->take_batch(engine_.places(), world_.box.periods(), world_.dt,
-                                                 engine_.largest_id());
+        const Particles batch = pour.take_batch(engine_.places(), world_.box.periods(), world_.dt,
+                                                engine_.largest_id());
         world_.bed.insert_in_run(batch);
         if (std::ssize(batch) < wanted) {
             session_.files.warn(

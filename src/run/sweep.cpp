@@ -76,7 +76,7 @@ std::string column_to_plot(const std::string& wanted, const SweepRow& sample) {
         throw InputError(fmt::format("--plot {}: no such column{}; use {}", wanted,
                                      suggestion(wanted, names), alternatives(names)));
     }
-    for (const auto* usual : {"packet_latency", "kinetic_energy", "uu_total_rms", "ke"}) {
+    for (const auto* usual : {"packet_latency", "kinetic_energy", "uu_total_rms", "ke", "etotal"}) {
         if (sample.columns.contains(usual)) return usual;
     }
     return "seconds.loop";

@@ -93,8 +93,7 @@ Action parse_reset_timestep(Arguments& arguments) {
     return [step = arguments.integer("the step", 0, std::int64_t{1} << 53)](Session& session) {
         World& world = session.world;
         for (const Fix& fix : world.fixes) {
-            const auto* pour = std::get_if<Pour>(&fix.what);
-            if (pour && pour->next_step())
+            if (fix.next_batch())
                 fault("reset_timestep: the fix {} is still pouring; unfix it first", fix.id);
         }
         world.mark_time();

@@ -11,7 +11,7 @@ namespace whorl::grains {
 
 void Census::add(const Particle& particle) {
     Class& like =
-        classes.try_emplace(particle.groups, particle.radius, particle.mass).first->second;
+        classes.try_emplace(particle.groups, Class{particle.radius, particle.mass}).first->second;
     like.least_radius = std::min(like.least_radius, particle.radius);
     like.least_mass = std::min(like.least_mass, particle.mass);
     sizes.add(particle.radius);

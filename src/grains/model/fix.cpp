@@ -32,9 +32,9 @@ Triple Gravity::direction(int dimensions, const Evaluate& evaluate) const {
     std::ranges::transform(parameters, given.begin(), evaluate);
     if (style == Style::vector) {
         if (dimensions == 2) given[2] = 0;
-        const double length = std::sqrt(squared_norm(given));
-        if (length == 0) fault("fix gravity: the vector is zero, and so has no direction");
-        return {given[0] / length, given[1] / length, given[2] / length};
+        if (squared_norm(given) == 0)
+            fault("fix gravity: the vector is zero, and so has no direction");
+        return unit_along(given);
     }
     constexpr double degree = std::numbers::pi / 180;
     const double phi = degree * (style == Style::chute ? 0 : given[0]);
@@ -46,6 +46,11 @@ Triple Gravity::direction(int dimensions, const Evaluate& evaluate) const {
 std::uint32_t Fix::wall_bit() const {
     const auto* wall = std::get_if<Wall>(&what);
     return wall && wall->shape.law.tangential == TANGENTIAL_SPRING ? 1U << wall->shape.slot : 0;
+}
+
+std::optional<std::int64_t> Fix::next_batch() const {
+    const auto* pour = std::get_if<Pour>(&what);
+    return pour ? pour->next_step() : std::nullopt;
 }
 
 std::optional<ForceFix> Fix::at(std::int64_t step, double dt, int dimensions,

@@ -59,6 +59,8 @@ struct Fix {
 
     /// Of its slot, if it is a wall with springs; else 0.
     [[nodiscard]] std::uint32_t wall_bit() const;
+    /// The step of its next batch, if it is still pouring.
+    [[nodiscard]] std::optional<std::int64_t> next_batch() const;
     /// As it acts in a step, if it changes forces.
     [[nodiscard]] std::optional<ForceFix> at(std::int64_t step, double dt, int dimensions,
                                              const Evaluate& evaluate) const;

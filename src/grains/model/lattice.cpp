@@ -54,10 +54,7 @@ Lattice::Lattice(LatticePlan plan, int dimensions, bool is_reduced) : plan_(std:
             static_cast<double>(basis_size()) / std::abs(determinant(plan_.edges));
         plan_.scale = std::pow(density / plan_.scale, 1.0 / dimensions);
     }
-    for (Triple& direction : plan_.orientation) {
-        const double length = std::sqrt(squared_norm(direction));
-        for (double& component : direction) component /= length;
-    }
+    for (Triple& direction : plan_.orientation) direction = unit_along(direction);
     const Extent cell =
         mapped_bounds({{}, {1, 1, 1}}, [&](const Triple& c) { return offset_of(c); });
     spacing_ =

@@ -65,7 +65,9 @@ Region Region::cone(int axis, const Extent& ends, double low_radius, double high
 }
 
 Region Region::half_space(const Triple& point, const Triple& normal) {
-    return {[=](const Triple& x) { return dot(difference(x, point), normal) >= 0; }};
+    // Rounding decides about the sites on the plane, and with a unit normal it does as in LAMMPS.
+    const Triple direction = unit_along(normal);
+    return {[=](const Triple& x) { return dot(difference(x, point), direction) >= 0; }};
 }
 
 Region Region::join(std::span<const Region> parts, bool intersects) {
