@@ -80,7 +80,8 @@ def test_creation_in_2d(whorl, commands, expected):
 def test_a_region_takes_sites_and_random_places(whorl, commands, expected):
     check(
         whorl,
-        f"{BOX}lattice fcc 2; region r {commands}; create_atoms 1 region r; create_atoms 2 random 9 5 r",
+        f"{BOX}lattice fcc 2; region r {commands}; "
+        "create_atoms 1 region r; create_atoms 2 random 9 5 r",
         expected,
     )
 

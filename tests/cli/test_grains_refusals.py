@@ -135,8 +135,9 @@ def test_a_bad_data_file_names_its_line(whorl, old, new, message):
 
 def test_a_lost_particle_is_named_with_its_step(whorl):
     script = (
-        f"boundary p p f; {BOX}{PAIRS}create_atoms 1 single 1 1 1; create_atoms 1 single 3 3 1.005; "
-        "set atom 2 vz -10; fix move all nve/sphere; thermo_modify lost {}; run 200"
+        f"boundary p p f; {BOX}{PAIRS}create_atoms 1 single 1 1 1; "
+        "create_atoms 1 single 3 3 1.005; set atom 2 vz -10; fix move all nve/sphere; "
+        "thermo_modify lost {}; run 200"
     )
     message = "step 116: particle 2 is lost"
     result = result_of(whorl, script.format("error"), "--save", "end.h5", status=1)

@@ -100,7 +100,7 @@ def test_bad_usage_names_its_cause_and_writes_nothing(whorl, tmp_path, arguments
         (b"\xfe\xff" + DECK.read_text().encode("utf-16-be"), "UTF-16"),
         (b"\x89HDF\r\n\x1a\n\0\0", "binary"),
         (b"\n" * (16 * 2**20 + 1), "16 MiB"),
-        (b"units lj\n", "does not look like a CloverLeaf deck"),
+        (b"Dear reader,\n", "does not look like a CloverLeaf deck"),
     ],
     ids=["empty", "blank", "utf-16-le", "utf-16-be", "binary", "large", "foreign"],
 )
