@@ -75,6 +75,9 @@ def peer_command(args: argparse.Namespace) -> list[str]:
 def run_cases(cases: Catalogue, args: argparse.Namespace) -> Iterator[Row]:
     overrides = dict(word.split("=", 1) for word in args.words if "=" in word)
     for name, (suite, case) in cases.items():
+        if missing := [file for file in suite.peer_files if not Path(file).exists()]:
+            print(f"skipping {name}: the working folder has no {missing[0]}", file=sys.stderr)
+            continue
         settings = {key: overrides.get(key, value) for key, value in case.settings.items()}
         options = [f"{key}={value}" for key, value in overrides.items() if key not in settings]
         options += ["--device", args.device, *(["--threads", args.threads] if args.threads else [])]

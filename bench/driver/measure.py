@@ -3,6 +3,7 @@
 import json
 import math
 import shlex
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Sequence
@@ -50,12 +51,15 @@ def require_agreement(suite: Suite, ours: Outcome, theirs: Outcome) -> None:
 
 def measure(suite: Suite, settings: Settings, programs: Programs, repeats: int) -> Timings:
     def nanoseconds(outcome: Outcome) -> float:
-        return 1e9 * outcome.seconds / (outcome.steps * suite.work_per_step(settings))
+        work = suite.work_per_step(settings) if suite.work_per_step else outcome.work_per_step
+        return 1e9 * outcome.seconds / (outcome.steps * work)
 
     timings = Timings()
     for _ in range(repeats):
         with tempfile.TemporaryDirectory(prefix="whorl-bench-") as name:
             folder = Path(name)
+            for peer_file in suite.peer_files:
+                shutil.copy(peer_file, folder)
             file = suite.write_input(settings, folder)
             command = [str(programs.whorl), "run", file.name, *programs.options]
             # Whorl writes the peer's own files too: apart, they cannot be taken for the peer's.

@@ -45,6 +45,7 @@ class Outcome:
     seconds: float  # of the time loop alone
     steps: int
     answer: float  # a number that shows whether the same problem was solved
+    work_per_step: float = 0  # if only the run tells
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,8 @@ class Suite:
     floor: Figures  # what the hardware's arithmetic and bandwidth allow
     answer: str  # the name of Outcome.answer
     tolerance: float  # of the answer, relative
-    work_per_step: Callable[[Settings], float]
+    work_per_step: Callable[[Settings], float] | None  # else it is in the Outcome
     write_input: Callable[[Settings, Path], Path]  # into the folder where both programs run
     read_whorl: Callable[[Mapping[str, Any]], Outcome]  # from the JSON result
     read_peer: Callable[[Path], Outcome] | None  # from the folder where it ran, if that tells
+    peer_files: Sequence[str] = ()  # inputs that come with the peer, taken from the working folder

@@ -43,8 +43,8 @@ def clover_out(nanoseconds, step=87, kinetic_energy="0.1193E+01", verdict="PASSE
 """
 
 
-def drive(*args):
-    return subprocess.run([sys.executable, DRIVER, *args], capture_output=True, text=True)
+def drive(*args, cwd=None):
+    return subprocess.run([sys.executable, DRIVER, *args], capture_output=True, text=True, cwd=cwd)
 
 
 class Bench:
@@ -150,9 +150,9 @@ def test_no_figure_is_given_unless_the_peer_agrees(bench, report, message):
 @pytest.mark.parametrize(
     ("args", "status", "message"),
     [
-        (["hydro/961"], 2, "the cases are hydro/960, "),
+        (["hydro/961"], 2, "hydro/960, "),
         (["--repeats", "0"], 2, "at least 1"),
-        (["--whorl", "absent"], 1, "cannot run"),
+        (["hydro", "--whorl", "absent"], 1, "cannot run"),
     ],
 )
 def test_bad_usage(args, status, message):
@@ -175,6 +175,23 @@ def test_the_real_program_runs_every_mhd_case():
     done = drive("mhd", *small, "--whorl", os.environ["WHORL"], "--json")
     assert done.returncode == 0, done.stderr
     assert {"mhd/64", "mhd/256-single"} < {row["case"] for row in json.loads(done.stdout)}
+
+
+def test_the_real_program_runs_the_beds():
+    small = ["small=2000", "settling=10", "steps=5", "x=1", "y=2", "--repeats", "1"]
+    done = drive("beds", *small, "--device", "cpu", "--whorl", os.environ["WHORL"], "--json")
+    assert done.returncode == 0, done.stderr
+    assert [row["unit"] for row in json.loads(done.stdout)] == ["contact-step"] * 4
+
+
+def test_the_chute_runs_only_with_the_peers_data_file(tmp_path):
+    words = ["chute/1m", "--repeats", "1", "--device", "cpu", "--whorl", os.environ["WHORL"]]
+    assert "skipping chute/1m: the working folder has no data" in drive(*words, cwd=tmp_path).stderr
+    box = "".join(f"0 9 {axis}lo {axis}hi\n" for axis in "xyz")
+    atoms = "Atoms\n\n1 1 1 1 4 4 4\n2 2 1 1 4 4 1\n"
+    (tmp_path / "data.chute").write_text(f"Two grains\n\n2 atoms\n2 atom types\n{box}\n{atoms}")
+    (row,) = json.loads(drive(*words, "--json", cwd=tmp_path).stdout)
+    assert row["unit"] == "particle-step"
 
 
 def test_the_real_programs_error_is_passed_on():
