@@ -37,24 +37,28 @@ struct PairLists::Kernels {
     using Word = std::uint32_t;
     using Count = std::int64_t;
     template <class... More>
-    using Searching = device::Kernel<const SphereGrid*, Count, Count, int, const Word*, const Quad*,
-                                     const SphereTag*, const Exclusion*, int, More...>;
+    using Searching = device::Kernel<const SphereGrid*, const Word*, const Quad*, const SphereTag*,
+                                     const Exclusion*, int, More...>;
 
     Kernels(device::Device& device, device::Program& program)
         : clear(program, "clear_cells"),
           count_cells(program, "count_cells"),
           place(program, "place_spheres"),
           count_partners(program, "count_partners"),
+          count_crowded(program, "count_crowded"),
           measure(program, "measure_slices"),
           list(program, "list_partners"),
+          list_crowded(program, "list_crowded"),
           scan(device) {}
 
     device::Kernel<Count, Word*> clear;
     device::Kernel<const SphereGrid*, Count, const Quad*, Word*, Word*, Word*> count_cells;
     device::Kernel<Count, const Word*, const Word*, Word*> place;
-    Searching<Quad*, Word*> count_partners;
+    Searching<Count, Count, int, Quad*, Word*, Word*, Word*> count_partners;
+    Searching<const Word*, Word*> count_crowded;
     device::Kernel<Count, int, const Word*, Word*> measure;
-    Searching<const Quad*, const Word*, const Word*, Word*> list;
+    Searching<Count, Count, int, const Quad*, const Word*, const Word*, Word*> list;
+    Searching<int, const Word*, const Word*, Word*> list_crowded;
     device::Scan scan;
 };
 
@@ -92,19 +96,28 @@ void PairLists::build(const device::Buffer<Quad>& places, const device::Buffer<S
     device::make_room(device_, exclusions_, exclusions.size(), lists_name);
     exclusions_.write(exclusions);
 
-    const auto search = [&](const auto& kernel, auto&... more) {
-        kernel(groups_for(all + 1), grid_, static_cast<std::int64_t>(count_),
-               static_cast<std::int64_t>(all), slice_bits_, starts_, places, tags, exclusions_,
-               static_cast<int>(exclusions.size()), scratch, more...);
+    const auto search = [&](const auto& kernel, int groups, auto&&... more) {
+        kernel(groups, grid_, starts_, places, tags, exclusions_,
+               static_cast<int>(exclusions.size()), more...);
     };
-    search(kernels_->count_partners, firsts_);
+    const auto for_all = [&](const auto& kernel, auto&... more) {
+        search(kernel, groups_for(all + 1), static_cast<std::int64_t>(count_),
+               static_cast<std::int64_t>(all), slice_bits_, scratch, firsts_, more...);
+    };
+    kernels_->clear(1, 1, counter_);
+    for_all(kernels_->count_partners, buckets_, counter_);
+    crowded_count_ = static_cast<int>(counter_.read(0, 1).front());
+    search(kernels_->count_crowded, crowded_count_, crowded(), firsts_);
+
     kernels_->measure(groups_for(slices + 1), static_cast<std::int64_t>(slices), slice_bits_,
                       firsts_, slices_);
     kernels_->scan(firsts_, all + 1);
     length_ = checked_total(kernels_->scan);
     kernels_->scan(slices_, slices + 1);
     device::make_room(device_, entries_, checked_total(kernels_->scan), lists_name);
-    search(kernels_->list, firsts_, slices_, entries_);
+
+    for_all(kernels_->list, slices_, entries_);
+    search(kernels_->list_crowded, crowded_count_, slice_bits_, crowded(), slices_, entries_);
 }
 
 std::size_t PairLists::bytes() const {

@@ -46,6 +46,10 @@ public:
     [[nodiscard]] const device::Buffer<std::uint32_t>& slices() const { return slices_; }
     [[nodiscard]] device::Buffer<std::uint32_t>& entries() { return entries_; }
 
+    /// See UNCROWDED_PARTNERS. They are in no order, and stay until the next `sort`.
+    [[nodiscard]] int crowded_count() const { return crowded_count_; }
+    [[nodiscard]] const device::Buffer<std::uint32_t>& crowded() const { return buckets_; }
+
     [[nodiscard]] std::size_t bytes() const;
 
 private:
@@ -56,6 +60,8 @@ private:
     int slice_bits_;
     std::size_t count_ = 0;
     std::size_t length_ = 0;
+    int crowded_count_ = 0;
+    device::Buffer<std::uint32_t> counter_{device_, 1};
     device::Buffer<SphereGrid> grid_{device_, 1};
     device::Buffer<Exclusion> exclusions_{device_, 0};
     device::Buffer<std::uint32_t> buckets_{device_, 0}, ranks_{device_, 0}, starts_{device_, 0};

@@ -63,4 +63,7 @@ enum { SPHERE_PADDING = 32 };
 /// search is repeated.
 enum { WAITING_PARTNERS = 24 };
 
+/// A sphere with more partners is crowded. One item of a GPU would take too long over its list.
+enum { UNCROWDED_PARTNERS = 48 };
+
 #endif

@@ -50,8 +50,8 @@ TEST_P(Physics, APairReboundsAsADampedSpring) {
 TEST_P(Physics, AWallIsAsAPartnerOfInfiniteMass) {
     Rules rules = in_open_space(hooke, 1e-5);
     add_floor(rules, hooke, 0);
-    const Particles end =
-        after(3000, {{.id = 1, .position = {0, 0, 0.501}, .velocity = {0, 0, -1}, .mass = 1}}, rules);
+    const Particles end = after(
+        3000, {{.id = 1, .position = {0, 0, 0.501}, .velocity = {0, 0, -1}, .mass = 1}}, rules);
     EXPECT_NEAR(end[0].velocity[2], restitution(hooke, 1), 3e-4);
 }
 
@@ -61,10 +61,10 @@ TEST_P(Physics, HertzsContactStoresTheEnergyOfTheImpact) {
     // Reduced, the mass is 1/2 and the radius 1/4.
     const double deepest = std::pow(0.25 / (0.4 * kn * 0.5), 0.4);
     const double duration = 2.9432 * deepest;
-    const Particles middle = after(1000,
-                                   {{.id = 1, .velocity = {1, 0, 0}, .mass = 1},
-                                    {.id = 2, .position = {1, 0, 0}, .mass = 1}},
-                                   in_open_space(elastic, duration / 2000));
+    const Particles middle = after(
+        1000,
+        {{.id = 1, .velocity = {1, 0, 0}, .mass = 1}, {.id = 2, .position = {1, 0, 0}, .mass = 1}},
+        in_open_space(elastic, duration / 2000));
     EXPECT_NEAR(1 - distance(middle[0].position, middle[1].position), deepest, 1e-5 * deepest);
     EXPECT_NEAR(middle[0].velocity[0], 0.5, 1e-4);
 }

@@ -133,7 +133,8 @@ protected:
 };
 
 TEST_P(Lists, ListsTheSmallestCase) {
-    const Scene scene{cloud(40, {3, 3, 3}, 0.2, 0.7), {3, 0, 3}, 0.9};
+    Scene scene{cloud(55, {3, 3, 3}, 0.1, 0.3), {3, 0, 3}, 0.7};
+    scene.places.push_back({1, 1.5, 1, 3});
     EXPECT_EQ(listed(scene), from_all_pairs(scene));
 }
 

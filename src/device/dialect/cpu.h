@@ -42,6 +42,7 @@ FUNCTION int item_id() { return 0; }
 FUNCTION int group_id() { return running_group; }
 FUNCTION int group_count() { return running_groups; }
 FUNCTION void sync_group() {}
+FUNCTION void sync_group_and_buffers() {}
 
 FUNCTION real splat(real value) { return value; }
 FUNCTION real splat(scalar value) { return value - real{}; }
@@ -147,10 +148,16 @@ FUNCTION mask same_sign(real a, real b) {
 
 FUNCTION double square_root(double x) { return __builtin_sqrt(x); }
 FUNCTION real square_root(real x) {
+#if VECTOR_BYTES == 64
+    return INTRINSIC(maskz_sqrt)(-1, x);  // GCC 12 warns of its own unmasked form
+#elif VECTOR_BYTES == 32
+    return INTRINSIC(sqrt)(x);
+#else
     real root{};
     UNROLL for (int k = 0; k < LANES; ++k) root[k] =
         BY_PRECISION(__builtin_sqrtf, __builtin_sqrt)(x[k]);
     return root;
+#endif
 }
 
 FUNCTION real reciprocal(real x) { return 1 / x; }

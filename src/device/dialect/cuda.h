@@ -14,6 +14,7 @@ FUNCTION int item_id() { return threadIdx.x; }
 FUNCTION int group_id() { return blockIdx.x; }
 FUNCTION int group_count() { return gridDim.x; }
 FUNCTION void sync_group() { __syncthreads(); }
+FUNCTION void sync_group_and_buffers() { __syncthreads(); }
 FUNCTION unsigned group_address(void* pointer) { return __cvta_generic_to_shared(pointer); }
 FUNCTION int high_word(double value) { return __double2hiint(value); }
 FUNCTION float low_bits_as_exponent(float x) { return __int_as_float(__float_as_int(x) << 23); }

@@ -25,6 +25,7 @@ FUNCTION int item_id(void) { return (int)get_local_id(0); }
 FUNCTION int group_id(void) { return (int)get_group_id(0); }
 FUNCTION int group_count(void) { return (int)get_num_groups(0); }
 FUNCTION void sync_group(void) { barrier(CLK_LOCAL_MEM_FENCE); }
+FUNCTION void sync_group_and_buffers(void) { barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); }
 FUNCTION uint group_address(LOCAL void* pointer) { return (uint)(size_t)pointer; }
 FUNCTION int high_word(double value) { return (int)(as_long(value) >> 32); }
 FUNCTION scalar low_bits_as_exponent(scalar x) {

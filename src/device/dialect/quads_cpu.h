@@ -96,15 +96,25 @@ FUNCTION void store_quads(Quad* to, Quads quads, bool streams) {
 /// The four doubles at `address_of(k)` for each lane k.
 template <class AddressOf>
 FUNCTION Quads gather_quads(AddressOf address_of) {
-    const auto part = [&](int n) -> real {
 #if LANES == 8
-        return _mm512_mask_broadcast_f64x4(_mm512_castpd256_pd512(quad_at(address_of(2 * n))), 0xf0,
-                                           quad_at(address_of(2 * n + 1)));
-#else
-        return load(address_of(n * LANES / 4) + n * LANES % 4);
-#endif
+    // Paired like this, they are transposed by shuffles that need no table.
+    const auto pair = [&](int k) -> real {
+        return _mm512_mask_broadcast_f64x4(_mm512_castpd256_pd512(quad_at(address_of(k))), 0xf0,
+                                           quad_at(address_of(k + 2)));
     };
+    const real a = pair(0), b = pair(1), c = pair(4), d = pair(5);
+    const real xz_low = __builtin_shufflevector(a, b, 0, 8, 2, 10, 4, 12, 6, 14);
+    const real yw_low = __builtin_shufflevector(a, b, 1, 9, 3, 11, 5, 13, 7, 15);
+    const real xz_high = __builtin_shufflevector(c, d, 0, 8, 2, 10, 4, 12, 6, 14);
+    const real yw_high = __builtin_shufflevector(c, d, 1, 9, 3, 11, 5, 13, 7, 15);
+    return {{__builtin_shufflevector(xz_low, xz_high, 0, 1, 4, 5, 8, 9, 12, 13),
+             __builtin_shufflevector(yw_low, yw_high, 0, 1, 4, 5, 8, 9, 12, 13),
+             __builtin_shufflevector(xz_low, xz_high, 2, 3, 6, 7, 10, 11, 14, 15)},
+            __builtin_shufflevector(yw_low, yw_high, 2, 3, 6, 7, 10, 11, 14, 15)};
+#else
+    const auto part = [&](int n) { return load(address_of(n * LANES / 4) + n * LANES % 4); };
     return transposed(part(0), part(1), part(2), part(3));
+#endif
 }
 
 FUNCTION uint lane_flags(mask condition) {
@@ -127,4 +137,54 @@ FUNCTION uint lowest_bits(const uint* words) {
 #else
     return (words[0] & 1) | (words[1] & 1) << 1;
 #endif
+}
+
+/// Of the words whose bits are set in `flags`. The others are not written.
+FUNCTION void flip_lowest_bits(uint* words, uint flags) {
+#if LANES == 8
+    _mm256_mask_storeu_epi32(words, flags, _mm256_loadu_epi32(words) ^ _mm256_set1_epi32(1));
+#else
+    for (; flags != 0; flags &= flags - 1) words[lowest_one(flags)] ^= 1;
+#endif
+}
+
+FUNCTION bits load_words(const uint* words) {
+#if LANES == 8
+    return reinterpret_cast<bits>(_mm512_maskz_cvtepu32_epi64(0xff, _mm256_loadu_epi32(words)));
+#elif LANES == 4
+    return reinterpret_cast<bits>(
+        _mm256_cvtepu32_epi64(_mm_loadu_si128(reinterpret_cast<const __m128i*>(words))));
+#else
+    return bits{words[0], words[1]};
+#endif
+}
+
+FUNCTION bits compressed(bits values, uint flags) {
+#if LANES == 8
+    return reinterpret_cast<bits>(
+        _mm512_maskz_compress_epi64(flags, reinterpret_cast<__m512i>(values)));
+#elif LANES == 4
+    struct Table {
+        alignas(32) uint halves[16][8];
+    };
+    static constexpr Table table = [] {
+        Table made{};
+        for (uint set = 0; set < 16; ++set) {
+            for (uint half = 0, count = 0; half < 8; ++half) {
+                if (set >> half / 2 & 1) made.halves[set][count++] = half;
+            }
+        }
+        return made;
+    }();
+    return reinterpret_cast<bits>(_mm256_permutevar8x32_epi32(
+        reinterpret_cast<__m256i>(values), *reinterpret_cast<const __m256i*>(table.halves[flags])));
+#else
+    return bits{values[~flags & 1], values[1]};
+#endif
+}
+
+/// Writes a whole vector, which begins with the lanes whose bits are set in `flags`.
+FUNCTION void store_flagged(void* to, bits values, uint flags) {
+    const bits front = compressed(values, flags);
+    __builtin_memcpy(to, &front, sizeof front);
 }

@@ -70,6 +70,7 @@ Margin Contacts::rebuild(Store& store, const Rules& rules, double known_speed) {
     const Margin margin =
         plan_margin(sample, rules.periods, store.sizes.largest_radius(), rules.dt, known_speed);
     const std::size_t kept = count_springs(store, rules);
+    carried_springs = kept;
     if (kept > kept_.size()) {
         device::make_room(device_, kept_, kept, springs_name);
         count_springs(store, rules);

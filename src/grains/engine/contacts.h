@@ -26,6 +26,7 @@ public:
     neighbors::PairLists lists;
     device::Buffer<double> springs, wall_springs;
     std::size_t wall_pitch = 0;
+    std::size_t carried_springs = 0;  ///< through the last rebuild
 
 private:
     using Word = std::uint32_t;

@@ -107,6 +107,8 @@ Stepping Engine::stepping() const {
     step.pitch = static_cast<unsigned>(store_.pitch);
     step.wall_pitch = static_cast<unsigned>(contacts_.wall_pitch);
     step.slice_bits = contacts_.lists.slice_bits();
+    step.crowded = contacts_.lists.crowded_count();
+    step.is_loose = contacts_.carried_springs < store_.count ? 1 : 0;
     step.law = rules_.law.value_or(ContactLaw{});
     step.frozen = rules_.frozen;
     step.moving = rules_.moving;
@@ -138,8 +140,9 @@ template <class Kernel, class... More>
 void Engine::launch(const Stepper& stepper, const Kernel& kernel, Stepping step, More... more) {
     const int groups = stepper.fit(step);
     neighbors::PairLists& lists = contacts_.lists;
-    kernel(groups, step, store_.now, store_.next, lists.firsts(), lists.slices(), lists.entries(),
-           contacts_.springs, contacts_.wall_springs, fixes_, store_.tags, beats_, more...);
+    kernel(groups, step, store_.now, store_.next, lists.firsts(), lists.slices(), lists.crowded(),
+           lists.entries(), contacts_.springs, contacts_.wall_springs, fixes_, store_.tags, beats_,
+           more...);
 }
 
 void Engine::send_beats(int steps) {

@@ -52,9 +52,10 @@ int Stepper::fit(Stepping& step) const {
         // Several tiles for each core, unless they would not repay waking it.
         const int share = count / (4 * cores_) / SPHERE_PADDING * SPHERE_PADDING;
         step.tile = std::min(shape.tile, std::max(share, 256));
+        step.crowded = 0;
         step.streams = count / 1000 >= shape.stream_from ? 1 : 0;
     }
-    return (count + step.tile - 1) / step.tile;
+    return step.crowded + (count + step.tile - 1) / step.tile;
 }
 
 }  // namespace whorl::grains

@@ -16,11 +16,11 @@ Totaller::Totaller(device::Device& device, device::Program& program)
       parts_(device, total_grains_.resident_groups()) {}
 
 Totals Totaller::operator()(const Store& store, Groups group, bool is_report) {
-    const auto parts = static_cast<int>(std::min(parts_.size(), store.count / 256 + 1));
-    total_grains_(parts, static_cast<std::int64_t>(store.count),
+    const auto groups = static_cast<int>(std::min(parts_.size(), store.count / 256 + 1));
+    total_grains_(groups, static_cast<std::int64_t>(store.count),
                   static_cast<std::int64_t>(store.pitch), group, is_report ? 1 : 0, store.now,
                   is_report ? store.next : store.now, parts_);
-    total_parts_(1, parts, parts_);
+    total_parts_(1, groups, parts_);
     const GrainTotals all = parts_.read(0, 1).front();
     return {.count = all.count,
             .mass = all.sums[SUM_MASS].digits[0],

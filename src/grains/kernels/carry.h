@@ -31,7 +31,8 @@ typedef struct {
     GLOBAL const double* wall_springs;
 } OldLists;
 
-/// Counts the springs that grain `i` answers for, and writes up to `room` of them.
+/// Counts the springs that grain `i` answers for, and writes up to `room` of them. Of a pair that
+/// is the later one, which is the smaller if their sizes differ much.
 FUNCTION uint collect_springs(OldLists old, uint i, GLOBAL KeptSpring* kept, uint room) {
     uint count = 0;
     const uint first = old.firsts[i];
@@ -39,7 +40,7 @@ FUNCTION uint collect_springs(OldLists old, uint i, GLOBAL KeptSpring* kept, uin
     GLOBAL const uint* list = old.entries + list_start(old.slices, old.shape.slice_bits, i);
     for (uint k = 0; k < length; ++k) {
         const uint entry = list[k << old.shape.slice_bits];
-        const bool is_mine = (entry & ENTRY_TOUCHES) & (entry / ENTRY_UNIT > i);
+        const bool is_mine = (entry & ENTRY_TOUCHES) & (entry / ENTRY_UNIT < i);
         if (count < room && is_mine) {
             GLOBAL const double* spring = old.springs + 3 * (wide)(first + k);
             const KeptSpring one = {{spring[0], spring[1], spring[2]}, i, entry / ENTRY_UNIT};

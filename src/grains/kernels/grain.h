@@ -72,6 +72,7 @@ typedef struct {
     GLOBAL Quad* next;
     GLOBAL const uint* firsts;
     GLOBAL const uint* slices;
+    GLOBAL const uint* crowded;
     GLOBAL uint* entries;
     GLOBAL double* springs;       ///< three for each entry, list after list
     GLOBAL double* wall_springs;  ///< a plane for each component of each wall

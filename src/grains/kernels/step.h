@@ -9,21 +9,23 @@
 
 #define STEP_PARAMETERS                                                                    \
     Stepping step, GLOBAL const Quad *now, GLOBAL Quad *next, GLOBAL const uint *firsts,   \
-        GLOBAL const uint *slices, GLOBAL uint *entries, GLOBAL double *springs,           \
-        GLOBAL double *wall_springs, GLOBAL const ForceFix *fixes, GLOBAL SphereTag *tags, \
-        GLOBAL Beat *beats
+        GLOBAL const uint *slices, GLOBAL const uint *crowded, GLOBAL uint *entries,       \
+        GLOBAL double *springs, GLOBAL double *wall_springs, GLOBAL const ForceFix *fixes, \
+        GLOBAL SphereTag *tags, GLOBAL Beat *beats
 #define STEP_ARRAYS \
-    { now, next, firsts, slices, entries, springs, wall_springs, fixes, tags, beats }
+    { now, next, firsts, slices, crowded, entries, springs, wall_springs, fixes, tags, beats }
 
 KERNEL void advance_grains(STEP_PARAMETERS) {
+    GROUP_ARRAY(double, shared, SHARED_DOUBLES);
     const Arrays arrays = STEP_ARRAYS;
     const Errand errand = {true, 0, beats[step.beat - 1]};
-    if (open_beat(&step, beats, errand.before)) step_group(&step, arrays, errand);
+    if (open_beat(&step, beats, errand.before)) step_group(&step, arrays, errand, shared);
 }
 
 /// The velocities and loads at the end of the step, which the step itself never stores.
 KERNEL void inspect_grains(STEP_PARAMETERS, int report) {
+    GROUP_ARRAY(double, shared, SHARED_DOUBLES);
     const Arrays arrays = STEP_ARRAYS;
     const Errand errand = {false, report, {0, 0, 0}};
-    step_group(&step, arrays, errand);
+    step_group(&step, arrays, errand, shared);
 }

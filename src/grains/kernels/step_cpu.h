@@ -6,29 +6,23 @@
 // The loops are short, and no address in one depends on its arithmetic, so a core overlaps their
 // iterations. As one loop, the law waits for its roots and divisions most of the time.
 
-/// A row is the k-th entries of a slice.
-enum { BATCH_GRAINS = 128, BATCH_ROWS = 1536 / LANES, STAGED_VECTORS = 64 / LANES };
+enum { BATCH_GRAINS = 128, QUEUE_LENGTH = 1536, STAGED_PAIRS = 64 };
 
-/// Offsets are in doubles from the start of a plane.
+/// How far ahead of the tests their data is fetched.
+enum { GRAINS_AHEAD = 1024, ENTRIES_AHEAD = 512 };
+
+/// A pair that touches. Offsets are in doubles from the start of a plane.
 struct Queued {
-    uint own_offset;  ///< within the batch
     uint entry;
-    double* spring;
-};
-
-struct Row {
-    uint first_grain;  ///< within the batch
-    uint depth;        ///< k
+    uint own_offset;  ///< within the batch
 };
 
 struct Batch {
     alignas(64) Quad forces[BATCH_GRAINS];  ///< and virials
     alignas(64) Quad torques[BATCH_GRAINS];
+    Queued queue[QUEUE_LENGTH + LANES];
+    wide spring_offsets[QUEUE_LENGTH + LANES];  ///< of the same pairs
     uint first;
-    Row rows[BATCH_ROWS];
-    /// For each row, a bit for each lane.
-    alignas(8) uchar touches[BATCH_ROWS + 8], changes[BATCH_ROWS + 8];
-    Queued queue[(BATCH_ROWS + 1) * LANES];
 };
 
 FUNCTION uint partner_offset(uint entry) {
@@ -36,65 +30,68 @@ FUNCTION uint partner_offset(uint entry) {
     return entry & -ENTRY_UNIT;
 }
 
-/// Where the tests have come to: a slice, and an entry of it.
+FUNCTION void prefetch_slice(const Stepping* step, const Quad* state, wide i) {
+    UNROLL for (wide plane = 0; plane < GRAIN_PLANES; ++plane) {
+        UNROLL for (int n = 0; n < LANES; n += 2) prefetch(&state[plane * step->pitch + i + n].x);
+    }
+}
+
+/// Where the tests have come to: a slice, and a row of it, which is the k-th entries of its lists.
 struct Cursor {
-    uint grain, entry;
+    uint grain, depth;
 };
 
-/// Until the batch has no more room for rows, or the grains before `end` are done.
-FUNCTION int test_rows(const Stepping* step, Arrays arrays, Batch* batch, uint end,
-                       Cursor* cursor) {
-    const double* places = &arrays.now->x;
-    const uint* row = arrays.entries + cursor->entry;
-    int count = 0;
-    for (; cursor->grain < end; cursor->grain += LANES) {
-        const Quads own = load_quads(arrays.now + cursor->grain);
-        const uint* slice = arrays.slices + cursor->grain / LANES;
-        Row label = {cursor->grain - batch->first, (cursor->entry - slice[0]) / LANES};
-        const int last = least(count + (int)((slice[1] - cursor->entry) / LANES), BATCH_ROWS);
-        const auto test = [&](bool near_face) __attribute__((always_inline)) {
-            for (; count < last; ++count, ++label.depth, row += LANES) {
-                const Quads other =
-                    gather_quads([&](int k) { return places + partner_offset(row[k]); });
-                const uint touches = lane_flags(are_touching(step, own, other, near_face));
-                batch->changes[count] = touches ^ lowest_bits(row);
-                batch->touches[count] = touches;
-                batch->rows[count] = label;
-            }
-        };
-        any_lane(is_near_face(step, own.xyz)) ? test(true) : test(false);
-        cursor->entry = row - arrays.entries;
-        if (cursor->entry != slice[1]) break;
+/// Adds to a queue of `count` pairs, and returns its new length.
+FUNCTION int test_rows(const Stepping* step, Arrays arrays, bool marks, Batch* batch, Cursor from,
+                       uint rows, int count) {
+    uint* row = arrays.entries + arrays.slices[from.grain / LANES] + from.depth * LANES;
+    UNROLL for (int n = 0; n < LANES; n += 2) {
+        prefetch(reinterpret_cast<const double*>(row + ENTRIES_AHEAD) + 4 * n);
     }
+    prefetch_slice(step, arrays.now, from.grain + GRAINS_AHEAD);
+    if (!step->streams) prefetch_slice(step, arrays.next, from.grain);
+
+    const Quads own = load_quads(arrays.now + from.grain);
+    bits own_offsets{};
+    UNROLL for (int k = 0; k < LANES; ++k) own_offsets[k] = 4 * k;
+    own_offsets = (own_offsets + 4 * (from.grain - batch->first)) << 32;
+    bits springs = load_words(arrays.firsts + from.grain) + from.depth;
+    springs += springs + springs;
+
+    const auto test = [&](bool near_face) __attribute__((always_inline)) {
+        for (; rows > 0; --rows, row += LANES, springs += 3) {
+            const Quads other =
+                gather_quads([&](int k) { return &arrays.now->x + partner_offset(row[k]); });
+            const uint touches = lane_flags(are_touching(step, own, other, near_face));
+            store_flagged(batch->queue + count, own_offsets | load_words(row), touches);
+            store_flagged(batch->spring_offsets + count, springs, touches);
+            count += __builtin_popcount(touches);
+            if (marks) flip_lowest_bits(row, touches ^ lowest_bits(row));
+        }
+    };
+    any_lane(is_near_face(step, own.xyz)) ? test(true) : test(false);
     return count;
 }
 
-/// Calls `use` with the row and the lane of each bit that is set.
-template <class Use>
-FUNCTION void for_each_flag(uchar* flags, int rows, Use use) {
-    __builtin_memset(flags + rows, 0, 8);
-    for (uint first = 0; first < (uint)rows; first += 8) {
-        uwide word = 0;
-        __builtin_memcpy(&word, flags + first, 8);
-        for (; word != 0; word &= word - 1) {
-            const uint bit = __builtin_ctzll(word);
-            use(first + bit / 8, bit % 8);
+/// Until the grains before `end` are done, or the queue might overflow. Returns its length, beyond
+/// which the last pair is repeated to fill a vector.
+FUNCTION int queue_contacts(const Stepping* step, Arrays arrays, bool marks, Batch* batch, uint end,
+                            Cursor* cursor) {
+    int count = 0;
+    for (; cursor->grain < end; *cursor = {cursor->grain + LANES, 0}) {
+        const uint* slice = arrays.slices + cursor->grain / LANES;
+        const uint rows = (slice[1] - slice[0]) / LANES - cursor->depth;
+        const uint room = (QUEUE_LENGTH - count) / LANES;
+        count = test_rows(step, arrays, marks, batch, *cursor, rows < room ? rows : room, count);
+        if (rows > room) {
+            cursor->depth += room;
+            break;
         }
     }
-}
-
-/// Of the rows that begin at `entries`. The last is repeated to fill a vector.
-FUNCTION int queue_contacts(Arrays arrays, Batch* batch, const uint* entries, int rows) {
-    const uint* firsts = arrays.firsts + batch->first;
-    int count = 0;
-    for_each_flag(batch->touches, rows, [&](uint row, uint lane) {
-        const uint grain = batch->rows[row].first_grain + lane;
-        double* spring = arrays.springs + 3 * (wide)(firsts[grain] + batch->rows[row].depth);
-        __builtin_prefetch(spring);
-        __builtin_prefetch(spring + 3);
-        batch->queue[count++] = {4 * grain, entries[row * LANES + lane], spring};
-    });
-    for (int n = 0; count > 0 && n < LANES; ++n) batch->queue[count + n] = batch->queue[count - 1];
+    for (int n = 0; count > 0 && n < LANES; ++n) {
+        batch->queue[count + n] = batch->queue[count - 1];
+        batch->spring_offsets[count + n] = batch->spring_offsets[count - 1];
+    }
     return count;
 }
 
@@ -114,31 +111,35 @@ FUNCTION Contact gather_contact(const Stepping* step, const Quad* state, uint fi
         gather_grain(step, state, [&](int k) { return partner_offset(queued[k].entry); }));
 }
 
-FUNCTION Vector gather_springs(const Queued* queued) {
-    static const Quad slack{};
-    const Quads springs = gather_quads([&](int k) {
-        const double* const choices[2] = {&slack.x, queued[k].spring};
-        return choices[queued[k].entry & ENTRY_TOUCHES];
-    });
-    return springs.xyz;
+/// Those of pairs that did not touch before are slack.
+FUNCTION Vector gather_springs(const double* springs, const wide* offsets, const Queued* queued) {
+    bits pairs;
+    __builtin_memcpy(&pairs, queued, sizeof pairs);
+    const Quads kept = gather_quads([&](int k) { return springs + offsets[k]; });
+    return either((pairs & (wide)ENTRY_TOUCHES) != 0, kept.xyz, no_vector());
 }
 
-/// Up to STAGED_VECTORS of them.
+/// Up to STAGED_PAIRS of the queue's, from `first` on.
 FUNCTION void add_contacts(const Stepping* step, Arrays arrays, bool commits, Batch* batch,
-                           const Queued* queued, int count) {
+                           int first, int count) {
+    constexpr int most = STAGED_PAIRS / LANES;
     const int vectors = (count + LANES - 1) / LANES;
+    const Queued* queued = batch->queue + first;
+    const wide* offsets = batch->spring_offsets + first;
     const bool has_springs = step->law.tangential == TANGENTIAL_SPRING;
-    Contact contacts[STAGED_VECTORS];
-    Trial trials[STAGED_VECTORS];
-    PackedQuads forces[STAGED_VECTORS];
-    PackedQuads torques[STAGED_VECTORS];
-    PackedQuads springs[STAGED_VECTORS];
+    Contact contacts[most];
+    Trial trials[most];
+    PackedQuads forces[most];
+    PackedQuads torques[most];
+    PackedQuads springs[most];
     for (int n = 0; n < vectors; ++n) {
         contacts[n] = gather_contact(step, arrays.now, batch->first, queued + n * LANES);
     }
     for (int n = 0; n < vectors; ++n) {
-        trials[n] = trial_forces(step->law, contacts[n], step->spring_dt,
-                                 gather_springs(queued + n * LANES));
+        const Vector spring =
+            has_springs ? gather_springs(arrays.springs, offsets + n * LANES, queued + n * LANES)
+                        : no_vector();
+        trials[n] = trial_forces(step->law, contacts[n], step->spring_dt, spring);
     }
     for (int n = 0; n < vectors; ++n) limit_friction(step->law, trials + n);
     for (int n = 0; n < vectors; ++n) {
@@ -152,30 +153,28 @@ FUNCTION void add_contacts(const Stepping* step, Arrays arrays, bool commits, Ba
         return quad_at(reinterpret_cast<const double*>(all) + 4 * n);
     };
     for (int n = 0; n < count; ++n) {
-        const Queued one = queued[n];
-        quad_at(&batch->forces->x + one.own_offset) += nth(forces, n);
-        quad_at(&batch->torques->x + one.own_offset) += nth(torques, n);
-        if (commits && has_springs)
-            __builtin_memcpy(one.spring, &nth(springs, n), 3 * sizeof(double));
+        const uint own_offset = queued[n].own_offset;
+        quad_at(&batch->forces->x + own_offset) += nth(forces, n);
+        quad_at(&batch->torques->x + own_offset) += nth(torques, n);
+        if (commits && has_springs) {
+            __builtin_memcpy(arrays.springs + offsets[n], &nth(springs, n), 3 * sizeof(double));
+        }
     }
 }
 
 FUNCTION void step_batch(const Stepping* step, Arrays arrays, Errand errand, uint first, uint end) {
     Batch batch;
     batch.first = first;
-    for (uint n = 0; n < end - first; ++n) batch.forces[n] = batch.torques[n] = Quad{};
-    for (Cursor cursor = {first, arrays.slices[first / LANES]}; cursor.grain < end;) {
-        uint* entries = arrays.entries + cursor.entry;
-        const int rows = test_rows(step, arrays, &batch, end, &cursor);
-        const int count = queue_contacts(arrays, &batch, entries, rows);
-        if (errand.commits && step->law.tangential == TANGENTIAL_SPRING) {
-            for_each_flag(batch.changes, rows, [&](uint row, uint lane) {
-                entries[row * LANES + lane] ^= ENTRY_TOUCHES;
-            });
+    for (uint n = 0; n < BATCH_GRAINS; ++n) batch.forces[n] = batch.torques[n] = Quad{};
+    const bool marks = errand.commits && step->law.tangential == TANGENTIAL_SPRING;
+    for (Cursor cursor = {first, 0}; cursor.grain < end;) {
+        const int count = queue_contacts(step, arrays, marks, &batch, end, &cursor);
+        for (int n = 0; marks && n < count; ++n) {
+            __builtin_prefetch(arrays.springs + batch.spring_offsets[n]);
+            __builtin_prefetch(arrays.springs + batch.spring_offsets[n] + 3);
         }
-        for (int n = 0; n < count; n += STAGED_VECTORS * LANES) {
-            add_contacts(step, arrays, errand.commits, &batch, batch.queue + n,
-                         least(count - n, STAGED_VECTORS * LANES));
+        for (int n = 0; n < count; n += STAGED_PAIRS) {
+            add_contacts(step, arrays, errand.commits, &batch, n, least(count - n, STAGED_PAIRS));
         }
     }
     for (uint i = first; i < end; i += LANES) {
@@ -185,7 +184,9 @@ FUNCTION void step_batch(const Stepping* step, Arrays arrays, Errand errand, uin
     }
 }
 
-FUNCTION void step_group(const Stepping* step, Arrays arrays, Errand errand) {
+enum { SHARED_DOUBLES = 1 };
+
+FUNCTION void step_group(const Stepping* step, Arrays arrays, Errand errand, double* /*shared*/) {
     const int begin = group_id() * step->tile;
     const int end = least(begin + step->tile, (int)step->count);
     for (int first = begin; first < end; first += BATCH_GRAINS) {

@@ -1,12 +1,14 @@
 // A GPU's step: an item takes one grain. It tests up to 32 entries first and then visits those that
-// touch, so that the items of a warp are in the contact law together.
+// touch, so that the items of a warp are in the contact law together. A crowded grain is taken by a
+// whole group.
 #ifndef TESTS_AT_ONCE
 #define TESTS_AT_ONCE 4
 #endif
 
 /// Returns a bit for each of `count` entries that touches, and in `touched` for each that did.
-FUNCTION uint test_entries(const Stepping* step, Arrays arrays, GLOBAL const uint* list, int count,
-                           Quads place, uint* touched) {
+/// `at` numbers the first among all lists.
+FUNCTION uint test_entries(const Stepping* step, Arrays arrays, GLOBAL const uint* list, uint at,
+                           int count, Quads place, uint* touched) {
     const bool near_face = is_near_face(step, place.xyz);
     uint touches = 0;
     for (int first = 0; first < count; first += TESTS_AT_ONCE) {
@@ -18,6 +20,9 @@ FUNCTION uint test_entries(const Stepping* step, Arrays arrays, GLOBAL const uin
         }
         UNROLL for (int k = 0; k < TESTS_AT_ONCE; ++k) {
             others[k] = load_quads(arrays.now + entries[k] / ENTRY_UNIT);
+            if (step->is_loose && entries[k] & ENTRY_TOUCHES) {
+                prefetch(arrays.springs + 3 * (wide)(at + least(first + k, count - 1)));
+            }
         }
         UNROLL for (int k = 0; k < TESTS_AT_ONCE; ++k) {
             const int bit = least(first + k, count - 1);
@@ -28,42 +33,126 @@ FUNCTION uint test_entries(const Stepping* step, Arrays arrays, GLOBAL const uin
     return touches;
 }
 
-FUNCTION void step_group(const Stepping* step, Arrays arrays, Errand errand) {
-    const uint i = (uint)group_id() * GROUP_SIZE + item_id();
+/// Adds the load of the pair that `at` numbers among all lists.
+FUNCTION void add_pair(const Stepping* step, Arrays arrays, bool commits, Grain grain, uint entry,
+                       uint at, Load* sum, real* virial) {
+    GLOBAL double* kept = arrays.springs + 3 * (wide)at;
+    Vector spring = no_vector();
+    if (entry & ENTRY_TOUCHES) spring = vector_of(kept[0], kept[1], kept[2]);
+    const Grain other = load_grain(arrays.now, step->pitch, entry / ENTRY_UNIT);
+    const Contact contact = contact_of_pair(step, grain, other);
+    const Load on_grain = contact_load(step->law, contact, step->spring_dt, &spring);
+    if (commits && step->law.tangential == TANGENTIAL_SPRING) {
+        kept[0] = spring.x;
+        kept[1] = spring.y;
+        kept[2] = spring.z;
+    }
+    sum->force = plus(sum->force, on_grain.force);
+    sum->torque = plus(sum->torque, on_grain.torque);
+    *virial += virial_of(contact, on_grain);
+}
+
+/// Each item asks for one row.
+FUNCTION void prefetch_slice(Arrays arrays, uint i) {
+    GLOBAL const uint* slice = arrays.slices + i / SPHERE_PADDING;
+    const uint row = slice[0] + i % SPHERE_PADDING * SPHERE_PADDING;
+    if (row < slice[1]) {
+        prefetch(arrays.entries + row);
+    }
+}
+
+FUNCTION void step_grain(const Stepping* step, Arrays arrays, Errand errand, uint i) {
     if (i >= step->count) return;
-    const Grain grain = load_grain(arrays.now, step->pitch, i);
-    const bool has_springs = step->law.tangential == TANGENTIAL_SPRING;
     GLOBAL uint* list = arrays.entries + list_start(arrays.slices, step->slice_bits, i);
+    const uint begin = arrays.firsts[i];
     const uint end = arrays.firsts[i + 1];
+    const Grain grain = load_grain(arrays.now, step->pitch, i);
+    prefetch_slice(arrays, i);
+    if (end - begin > UNCROWDED_PARTNERS) return;
+    const bool has_springs = step->law.tangential == TANGENTIAL_SPRING;
 
     Load sum = {no_vector(), no_vector()};
     real virial = 0;
-    for (uint first = arrays.firsts[i]; first < end; first += 32, list += 32 * SPHERE_PADDING) {
+    for (uint first = begin; first < end; first += 32, list += 32 * SPHERE_PADDING) {
         uint touched = 0;
-        uint touches = test_entries(step, arrays, list, least((int)(end - first), 32),
+        uint touches = test_entries(step, arrays, list, first, least((int)(end - first), 32),
                                     quads_of(grain.centre, grain.radius), &touched);
         uint changed = errand.commits && has_springs ? touches ^ touched : 0;
         for (; touches != 0; touches &= touches - 1) {
             const int k = lowest_one(touches);
-            GLOBAL double* kept = arrays.springs + 3 * (wide)(first + k);
-            Vector spring = no_vector();
-            if (touched >> k & 1) spring = vector_of(kept[0], kept[1], kept[2]);
-            const Grain other =
-                load_grain(arrays.now, step->pitch, list[k * SPHERE_PADDING] / ENTRY_UNIT);
-            const Contact contact = contact_of_pair(step, grain, other);
-            const Load on_grain = contact_load(step->law, contact, step->spring_dt, &spring);
-            if (errand.commits && has_springs) {
-                kept[0] = spring.x;
-                kept[1] = spring.y;
-                kept[2] = spring.z;
-            }
-            sum.force = plus(sum.force, on_grain.force);
-            sum.torque = plus(sum.torque, on_grain.torque);
-            virial += virial_of(contact, on_grain);
+            add_pair(step, arrays, errand.commits, grain, list[k * SPHERE_PADDING], first + k, &sum,
+                     &virial);
         }
         for (; changed != 0; changed &= changed - 1) {
             list[lowest_one(changed) * SPHERE_PADDING] ^= ENTRY_TOUCHES;
         }
     }
     update_grain(step, arrays, errand, i, grain, sum, virial);
+}
+
+/// Loads pass through group memory, so many at a time, to be added in the order of the list.
+enum { LOAD_PARTS = 7, LOADS_AT_ONCE = 32, SHARED_DOUBLES = LOAD_PARTS * LOADS_AT_ONCE };
+
+/// Item k adds part k of the first `count` items' loads to its `total`.
+FUNCTION double added_in_order(LOCAL double* shared, int count, Load own, real virial,
+                               double total) {
+    for (int first = 0; first < count; first += LOADS_AT_ONCE) {
+        const uint turn = item_id() - first;
+        if (turn < LOADS_AT_ONCE) {
+            LOCAL double* parts = shared + LOAD_PARTS * turn;
+            UNROLL for (int axis = 0; axis < 3; ++axis) {
+                parts[axis] = component(own.force, axis);
+                parts[3 + axis] = component(own.torque, axis);
+            }
+            parts[6] = virial;
+        }
+        sync_group();
+        if (item_id() < LOAD_PARTS) {
+            UNROLL for (int n = 0; n < LOADS_AT_ONCE; ++n) total +=
+                shared[LOAD_PARTS * n + item_id()];
+        }
+        sync_group();
+    }
+    return total;
+}
+
+FUNCTION void step_crowded_grain(const Stepping* step, Arrays arrays, Errand errand, uint i,
+                                 LOCAL double* shared) {
+    const Grain grain = load_grain(arrays.now, step->pitch, i);
+    GLOBAL uint* list = arrays.entries + list_start(arrays.slices, step->slice_bits, i);
+    const uint begin = arrays.firsts[i];
+    const int length = (int)(arrays.firsts[i + 1] - begin);
+    double total = 0;
+    for (int first = 0; first < length; first += GROUP_SIZE) {
+        const wide k = first + item_id();
+        Load own = {no_vector(), no_vector()};
+        real virial = 0;
+        if (k < length) {
+            const uint entry = list[k * SPHERE_PADDING];
+            const bool touches = are_touching(step, quads_of(grain.centre, grain.radius),
+                                              load_quads(arrays.now + entry / ENTRY_UNIT), true);
+            if (touches)
+                add_pair(step, arrays, errand.commits, grain, entry, begin + k, &own, &virial);
+            if (errand.commits && step->law.tangential == TANGENTIAL_SPRING &&
+                touches != (entry & ENTRY_TOUCHES)) {
+                list[k * SPHERE_PADDING] = entry ^ ENTRY_TOUCHES;
+            }
+        }
+        total = added_in_order(shared, least(length - first, GROUP_SIZE), own, virial, total);
+    }
+    if (item_id() < LOAD_PARTS) shared[item_id()] = total;
+    sync_group();
+    if (item_id() != 0) return;
+    const Load sum = {vector_of(shared[0], shared[1], shared[2]),
+                      vector_of(shared[3], shared[4], shared[5])};
+    update_grain(step, arrays, errand, i, grain, sum, shared[6]);
+}
+
+FUNCTION void step_group(const Stepping* step, Arrays arrays, Errand errand, LOCAL double* shared) {
+    if (group_id() < step->crowded) {
+        step_crowded_grain(step, arrays, errand, arrays.crowded[group_id()], shared);
+    } else {
+        step_grain(step, arrays, errand,
+                   (uint)(group_id() - step->crowded) * GROUP_SIZE + item_id());
+    }
 }

@@ -72,8 +72,10 @@ typedef struct {
     unsigned count, pitch;  ///< of the grains, and of the planes
     unsigned wall_pitch;
     int slice_bits;
-    int tile;     ///< a CPU's group takes so many grains
-    int streams;  ///< whether it writes them past the caches
+    int crowded;   ///< so many of a GPU's groups take one crowded grain each
+    int is_loose;  ///< with few contacts it pays a GPU to fetch their springs early
+    int tile;      ///< a CPU's group takes so many grains
+    int streams;   ///< whether it writes them past the caches
 
     ContactLaw law;
     unsigned frozen, moving, spinning, discs;  ///< groups

@@ -28,11 +28,17 @@ typedef struct {
     int exclusion_count;
 } Search;
 
-/// Takes the first `room` partners, `stride` apart, and counts all.
+/// Takes the first `room` partners, `stride` apart, and counts all. The search may end once there
+/// are more than `enough`.
 typedef struct {
     GLOBAL uint* entries;
-    uint stride, room, count;
+    uint stride, room, enough, count;
 } Found;
+
+/// An item searches each `items`-th row of cells.
+typedef struct {
+    uint item, items;
+} Share;
 
 FUNCTION bool fits_side(GLOBAL const Exclusion* rule, int side, GLOBAL const SphereTag* tag) {
     return (tag->groups & rule->groups[side]) != 0 || tag->type == rule->type[side];
@@ -88,11 +94,12 @@ FUNCTION void search_buckets(Search search, const Seeker* seeker, uint first, ui
     }
 }
 
-FUNCTION uint find_partners(Search search, uint i, Found found) {
+FUNCTION uint find_partners(Search search, uint i, Share share, Found found) {
     GLOBAL const SphereGrid* grid = search.grid;
     const Quad own = search.places[i];
     const Seeker seeker = {i, is_choosy(search, i), grid->periods,
                            quads_of(same_vector(own.x, own.y, own.z), splat(own.w + grid->skin))};
+    uint turn = 0;
     for (int number = 0; number < grid->level_count; ++number) {
         GLOBAL const SphereLevel* level = grid->levels + number;
         const double reach = own.w + grid->skin + level->largest_radius;
@@ -103,6 +110,8 @@ FUNCTION uint find_partners(Search search, uint i, Found found) {
         const int folded = run.first + run.count - end;
         for (int c = 0; c < along.count; ++c) {
             for (int b = 0; b < across.count; ++b) {
+                if (found.count > found.enough) return found.count;
+                if (turn++ % share.items != share.item) continue;
                 const uint row = first_bucket_of_row(level, cell_in(across, b, level->cells[1]),
                                                      cell_in(along, c, level->cells[2]));
                 search_buckets(search, &seeker, row + run.first, row + end, &found);
@@ -118,17 +127,44 @@ FUNCTION wide waiting_place(int slice_bits, wide i) {
     return (i - in_slice) * WAITING_PARTNERS + in_slice;
 }
 
-/// For the padding too, and one beyond.
-KERNEL void count_partners(GLOBAL const SphereGrid* grid, wide count, wide padded, int slice_bits,
-                           GLOBAL const uint* starts, GLOBAL const Quad* places,
-                           GLOBAL const SphereTag* tags, GLOBAL const Exclusion* exclusions,
-                           int exclusion_count, GLOBAL Quad* scratch, GLOBAL uint* counts) {
-    const Search search = {grid, starts, places, tags, exclusions, exclusion_count};
+#define SEARCH_PARAMETERS                                                                \
+    GLOBAL const SphereGrid *grid, GLOBAL const uint *starts, GLOBAL const Quad *places, \
+        GLOBAL const SphereTag *tags, GLOBAL const Exclusion *exclusions, int exclusion_count
+#define SEARCH \
+    { grid, starts, places, tags, exclusions, exclusion_count }
+
+/// For the padding too, and one beyond. The crowded are only collected.
+KERNEL void count_partners(SEARCH_PARAMETERS, wide count, wide padded, int slice_bits,
+                           GLOBAL Quad* scratch, GLOBAL uint* counts, GLOBAL uint* crowded,
+                           GLOBAL uint* crowded_count) {
+    const Search search = SEARCH;
+    const Share alone = {0, 1};
     FOR_EACH_POINT (i, padded + 1) {
         const Found found = {(GLOBAL uint*)scratch + waiting_place(slice_bits, i), 1U << slice_bits,
-                             WAITING_PARTNERS, 0};
-        counts[i] = i < count ? find_partners(search, (uint)i, found) : 0;
+                             WAITING_PARTNERS, UNCROWDED_PARTNERS, 0};
+        const uint length = i < count ? find_partners(search, (uint)i, alone, found) : 0;
+        if (length > UNCROWDED_PARTNERS) crowded[fetch_add(crowded_count, 1U)] = (uint)i;
+        counts[i] = length;
     }
+}
+
+/// The group's items count the partners of a sphere into `total`. Returns where the item's begin.
+FUNCTION uint count_together(Search search, uint i, LOCAL uint* total) {
+    const Share share = {(uint)item_id(), GROUP_SIZE};
+    const Found none = {0, 0, 0, ~0U, 0};  // NOLINT(modernize-use-nullptr): OpenCL C has none
+    if (item_id() == 0) *total = 0;
+    sync_group();
+    const uint first = fetch_add(total, find_partners(search, i, share, none));
+    sync_group();
+    return first;
+}
+
+/// A group for each.
+KERNEL void count_crowded(SEARCH_PARAMETERS, GLOBAL const uint* crowded, GLOBAL uint* counts) {
+    GROUP_ARRAY(uint, total, 1);
+    const Search search = SEARCH;
+    count_together(search, crowded[group_id()], total);
+    if (item_id() == 0) counts[crowded[group_id()]] = total[0];
 }
 
 /// The entries that each slice takes, and a zero beyond the last.
@@ -144,45 +180,75 @@ KERNEL void measure_slices(wide count, int slice_bits, GLOBAL const uint* counts
     }
 }
 
-/// Shell's sort, which for a short list is insertion.
-FUNCTION void sort_by_id(GLOBAL const SphereTag* tags, GLOBAL uint* entries, uint stride,
-                         uint count) {
-    uint gap = 1;
-    while (16 * gap < count) gap = 3 * gap + 1;
-    for (; gap > 0; gap /= 3) {
-        for (uint k = gap; k < count; ++k) {
-            const uint entry = entries[k * stride];
-            const uint id = tags[entry / ENTRY_UNIT].id;
-            uint hole = k;
-            for (; hole >= gap; hole -= gap) {
-                const uint earlier = entries[(hole - gap) * stride];
-                if (tags[earlier / ENTRY_UNIT].id < id) break;
-                entries[hole * stride] = earlier;
-            }
-            entries[hole * stride] = entry;
+FUNCTION uint id_of(Search search, uint entry) { return search.tags[entry / ENTRY_UNIT].id; }
+
+FUNCTION void sort_by_insertion(Search search, Found found) {
+    for (uint k = 1; k < found.room; ++k) {
+        const uint entry = found.entries[k * found.stride];
+        const uint id = id_of(search, entry);
+        uint hole = k;
+        for (; hole > 0; --hole) {
+            const uint earlier = found.entries[(hole - 1) * found.stride];
+            if (id_of(search, earlier) < id) break;
+            found.entries[hole * found.stride] = earlier;
         }
+        found.entries[hole * found.stride] = entry;
     }
 }
 
-KERNEL void list_partners(GLOBAL const SphereGrid* grid, wide count, wide padded, int slice_bits,
-                          GLOBAL const uint* starts, GLOBAL const Quad* places,
-                          GLOBAL const SphereTag* tags, GLOBAL const Exclusion* exclusions,
-                          int exclusion_count, GLOBAL const Quad* scratch,
-                          GLOBAL const uint* firsts, GLOBAL const uint* slices,
-                          GLOBAL uint* entries) {
-    const Search search = {grid, starts, places, tags, exclusions, exclusion_count};
+/// It fills up the lists of the crowded too.
+KERNEL void list_partners(SEARCH_PARAMETERS, wide count, wide padded, int slice_bits,
+                          GLOBAL const Quad* scratch, GLOBAL const uint* firsts,
+                          GLOBAL const uint* slices, GLOBAL uint* entries) {
+    const Search search = SEARCH;
+    const Share alone = {0, 1};
     const uint stride = 1U << slice_bits;
     FOR_EACH_POINT (i, padded) {
         const uint length = firsts[i + 1] - firsts[i];
         const uint room = (slices[(i >> slice_bits) + 1] - slices[i >> slice_bits]) >> slice_bits;
-        const Found found = {entries + list_start(slices, slice_bits, (uint)i), stride, length, 0};
+        const Found found = {entries + list_start(slices, slice_bits, (uint)i), stride, length, ~0U,
+                             0};
+        for (uint k = length; k < room; ++k) found.entries[k * stride] = (uint)count * ENTRY_UNIT;
+        if (length > UNCROWDED_PARTNERS) continue;
         if (length > WAITING_PARTNERS) {
-            find_partners(search, (uint)i, found);
+            find_partners(search, (uint)i, alone, found);
         } else {
             GLOBAL const uint* waiting = (GLOBAL const uint*)scratch + waiting_place(slice_bits, i);
             for (uint k = 0; k < length; ++k) found.entries[k * stride] = waiting[k * stride];
         }
-        sort_by_id(tags, found.entries, stride, length);
-        for (uint k = length; k < room; ++k) found.entries[k * stride] = (uint)count * ENTRY_UNIT;
+        sort_by_insertion(search, found);
+    }
+}
+
+/// The group puts each entry k in order with entry k ^ `flip`, if that comes later.
+FUNCTION void order_pairs(Search search, Found found, uint flip) {
+    sync_group_and_buffers();
+    for (uint k = item_id(); k < found.room; k += GROUP_SIZE) {
+        const uint later = k ^ flip;
+        if (later < k || later >= found.room) continue;
+        const uint a = found.entries[k * found.stride];
+        const uint b = found.entries[later * found.stride];
+        const bool are_in_order = id_of(search, a) < id_of(search, b);
+        found.entries[k * found.stride] = are_in_order ? a : b;
+        found.entries[later * found.stride] = are_in_order ? b : a;
+    }
+}
+
+/// A group for each, which sorts with a bitonic network.
+KERNEL void list_crowded(SEARCH_PARAMETERS, int slice_bits, GLOBAL const uint* crowded,
+                         GLOBAL const uint* slices, GLOBAL uint* entries) {
+    GROUP_ARRAY(uint, total, 1);
+    const Search search = SEARCH;
+    const uint i = crowded[group_id()];
+    const uint first = count_together(search, i, total);
+    const Found all = {entries + list_start(slices, slice_bits, i), 1U << slice_bits, total[0], ~0U,
+                       0};
+    const Share share = {(uint)item_id(), GROUP_SIZE};
+    Found own = all;
+    own.count = first;
+    find_partners(search, i, share, own);
+    for (uint sorted = 1; sorted < all.room; sorted *= 2) {
+        order_pairs(search, all, 2 * sorted - 1);
+        for (uint gap = sorted / 2; gap > 0; gap /= 2) order_pairs(search, all, gap);
     }
 }
