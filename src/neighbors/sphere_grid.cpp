@@ -19,8 +19,8 @@ constexpr double buckets_per_sphere = 3;
 
 std::vector<Sizes::Class> levels_of(const Sizes& sizes) {
     std::vector<Sizes::Class> levels;
-    for (auto size = sizes.classes().rbegin(); size != sizes.classes().rend(); ++size) {
-        const auto [radius, count] = size->second;
+    for (const auto& [key, size] : sizes.classes()) {
+        const auto [radius, count] = size;
         if (levels.empty() ||
             (levels.size() < MOST_LEVELS && radius * level_ratio < levels.back().largest_radius)) {
             levels.push_back({radius, 0});

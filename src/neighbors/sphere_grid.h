@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <span>
 
@@ -24,11 +25,11 @@ public:
     [[nodiscard]] double largest_radius() const { return largest_; }
     [[nodiscard]] double longest_contact() const { return largest_ + second_; }
 
-    /// By quarters of an octave, the smallest first.
-    [[nodiscard]] const std::map<int, Class>& classes() const { return classes_; }
+    /// By quarters of an octave, the largest first.
+    [[nodiscard]] const auto& classes() const { return classes_; }
 
 private:
-    std::map<int, Class> classes_;
+    std::map<int, Class, std::greater<>> classes_;
     double largest_ = 0;
     double second_ = 0;
 };

@@ -96,7 +96,7 @@ TEST_P(Steps, TakeTheSmallestCase) {
 }
 
 TEST_P(Steps, TakeTheSmallestCrowd) {
-    expect_as_one_plain_core(coated_sphere(60, 1.5), on_a_floor(hooke_history, 9), {2});
+    expect_as_one_plain_core(coated_sphere(UNCROWDED_PARTNERS + 5, 2), on_a_floor(hooke_history, 9), {2});
 }
 
 TEST_P(Steps, HaveTheSameBitsOnEveryDeviceAndInAnyBatches) {

@@ -133,7 +133,7 @@ protected:
 };
 
 TEST_P(Lists, ListsTheSmallestCase) {
-    Scene scene{cloud(55, {3, 3, 3}, 0.1, 0.3), {3, 0, 3}, 0.7};
+    Scene scene{cloud(UNCROWDED_PARTNERS + 5, {3, 3, 3}, 0.1, 0.3), {3, 0, 3}, 0.6};
     scene.places.push_back({1, 1.5, 1, 3});
     EXPECT_EQ(listed(scene), from_all_pairs(scene));
 }

@@ -48,8 +48,14 @@ FUNCTION int count_ones(uint bits) { return (int)popcount(bits); }
 FUNCTION int highest_one(uint bits) { return 31 - (int)clz(bits); }
 FUNCTION int lowest_one(uint bits) { return highest_one(bits & (0U - bits)); }
 
+// For a detector of races, which then reports only those that are not meant.
+#ifdef ATOMIC_GLANCES
+#define glance(address) atomic_or(address, 0U)
+#define publish atomic_xchg
+#else
 #define glance(address) (*(address))
 #define publish(address, value) (*(address) = (value))
+#endif
 #define compare_and_swap atomic_cmpxchg
 #define fetch_add atomic_add
 #define fetch_min atomic_min

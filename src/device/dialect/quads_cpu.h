@@ -102,7 +102,10 @@ FUNCTION Quads gather_quads(AddressOf address_of) {
         return _mm512_mask_broadcast_f64x4(_mm512_castpd256_pd512(quad_at(address_of(k))), 0xf0,
                                            quad_at(address_of(k + 2)));
     };
-    const real a = pair(0), b = pair(1), c = pair(4), d = pair(5);
+    const real a = pair(0);
+    const real b = pair(1);
+    const real c = pair(4);
+    const real d = pair(5);
     const real xz_low = __builtin_shufflevector(a, b, 0, 8, 2, 10, 4, 12, 6, 14);
     const real yw_low = __builtin_shufflevector(a, b, 1, 9, 3, 11, 5, 13, 7, 15);
     const real xz_high = __builtin_shufflevector(c, d, 0, 8, 2, 10, 4, 12, 6, 14);

@@ -7,8 +7,8 @@ FUNCTION GrainTotals no_totals() {
     UNROLL for (int n = 0; n < SUM_KINDS; ++n) totals.sums[n] = empty_sum();
     totals.count = 0;
     UNROLL for (int axis = 0; axis < 3; ++axis) {
-        totals.low[axis] = INFINITY;
-        totals.high[axis] = -INFINITY;
+        totals.low[axis] = (double)INFINITY;
+        totals.high[axis] = -(double)INFINITY;
     }
     return totals;
 }
