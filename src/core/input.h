@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -38,6 +39,8 @@ struct Input {
     Precision precision = Precision::float64;
     std::filesystem::path initial{};  ///< of `--initial`, if any
     std::vector<FurtherFile> further_files{};
+    /// For a reader that may work for long without a step.
+    std::function<bool()> stop = [] { return false; };
 };
 
 }  // namespace whorl

@@ -84,7 +84,7 @@ void Interpreter::execute(const Line& line) {
         session_.mode = Session::Mode::skim;
     }
     if (session_.line_is_guess && !is_harmless) session_.mode = Session::Mode::skim;
-    if (!is_harmless && command.role != Command::output) session_.rules_have_changed = true;
+    if (!is_harmless && command.role != Command::aside) session_.rules_have_changed = true;
 }
 
 void Interpreter::take(const Line& line) {
@@ -104,6 +104,7 @@ void Interpreter::take(const Line& line) {
 }
 
 std::optional<RunOrder> Interpreter::next_run() {
+    if (lines_ == lines_at_last_step_) since_last_step_ = {};
     while (const std::optional<Line> line = session_.cursor.next()) {
         if (++lines_ - lines_at_last_step_ > most_idle_lines) {
             throw InputError(located(
@@ -111,6 +112,9 @@ std::optional<RunOrder> Interpreter::next_run() {
                 fmt::format(
                     "the script has gone through {} lines without a step; does this loop end?",
                     most_idle_lines)));
+        }
+        if (since_last_step_.seconds() > 1 && stop_()) {
+            throw Error("stopped", located(line->where, "stopped before this line"));
         }
         take(*line);
         if (!session_.order) continue;

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string_view>
 
+#include "core/stopwatch.h"
 #include "grains/fault.h"
 #include "grains/script/session.h"
 
@@ -14,9 +15,10 @@ inline constexpr std::int64_t most_idle_lines = 2000000;
 /// Goes through a script, from one run to the next.
 class Interpreter {
 public:
-    explicit Interpreter(Session& session) : session_(session) {}
+    Interpreter(Session& session, const Input& input) : session_(session), stop_(input.stop) {}
 
-    /// Executes commands until one orders a run. None at the end. Throws InputError with the line.
+    /// Executes commands until one orders a run. None at the end. Throws InputError with the line,
+    /// and Error `stopped` if it is asked to stop after a second without a step.
     std::optional<RunOrder> next_run();
 
     [[nodiscard]] std::int64_t lines_taken() const { return lines_; }
@@ -26,6 +28,8 @@ private:
     void take(const Line& line);
 
     Session& session_;
+    std::function<bool()> stop_;
+    Stopwatch since_last_step_;
     std::int64_t lines_ = 0, lines_at_last_step_ = 0;
     bool words_are_guess_ = false;  ///< a substitution has put a guess into the present line
 };

@@ -55,7 +55,7 @@ bool looks_like_script(std::string_view text) {
 Script read_script(const Input& input, const Warn& warn) {
     Script script{input, std::make_shared<Readings>(), nullptr};
     Session session(input, Files(input.name), script.readings, nullptr);
-    Interpreter interpreter(session);
+    Interpreter interpreter(session, input);
     double steps = 0;
     double particles = 0;
     while (const std::optional<RunOrder> order = interpreter.next_run()) {

@@ -102,7 +102,11 @@ void add_fixes(Session& session, Rules& rules) {
     fixes_at(world.step, rules.fixes_vary);
     rules.fixes_at = [fixes_at](std::int64_t step) {
         bool has_variable = false;
-        return fixes_at(step, has_variable);
+        try {
+            return fixes_at(step, has_variable);
+        } catch (const BadValue& cause) {
+            fault<BadValue>("step {}: {}", step, cause.what());
+        }
     };
     std::uint32_t walls = 0;
     for (const Fix& fix : world.fixes) {

@@ -47,7 +47,7 @@ public:
             session_.emplace(script_.input, Files(script_.input.name, *script_.files, outlets),
                              script_.readings, &engine_);
         });
-        interpreter_.emplace(*session_);
+        interpreter_.emplace(*session_, script_.input);
         go_to_next_steps();
     }
 

@@ -36,7 +36,8 @@ Input read_input(const RunOptions& options) {
                 .overrides = {},
                 .steps = options.steps,
                 .precision = options.precision,
-                .initial = options.initial};
+                .initial = options.initial,
+                .stop = options.stop};
     for (const std::string& argument : options.overrides) {
         if (std::error_code absent;
             argument.find('=') == std::string::npos && std::filesystem::exists(argument, absent)) {

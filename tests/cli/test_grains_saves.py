@@ -130,3 +130,33 @@ def test_the_example_pours_its_beads_onto_the_floor(whorl):
     beads = table(whorl.folder / "end.csv")
     assert (done.stderr, len(beads)) == ("", 200)
     assert np.median(beads["z"] / beads["radius"]) == pytest.approx(1, abs=0.01)
+
+
+def test_a_signal_ends_a_loop_that_takes_no_steps(whorl):
+    loop = "label again; velocity all create 1 1; jump SELF again"
+    script = MOVING_BED + 'run 1; replicate 9 9 9; print go file /dev/stderr; if "$(ke) > 0" then '
+    command = whorl.command(*command_for(whorl, script + '"jump SELF again"; quit; ' + loop))
+    pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, cwd=whorl.folder, text=True, **pipes) as process:
+        try:
+            while process.stderr.readline() not in ("go\n", ""):
+                pass
+            process.send_signal(signal.SIGINT)
+            assert "stopped before this line" in process.communicate(timeout=60)[1]
+        finally:
+            process.kill()
+    assert process.returncode == 130
+
+
+def test_commands_that_change_no_physics_leave_a_run_open(whorl):
+    def energy(between):
+        script = MOVING_BED + f"thermo_style custom ke; run 30; {between}; run 30 pre no"
+        return result_of(whorl, script)["series"]["ke"][-1]
+
+    aside = "lattice sc 2; region r sphere 0 0 0 1; thermo_modify flush yes"
+    assert energy(aside) == energy("print nothing") != energy("timestep 0.001")
+
+
+def test_a_fix_variable_that_fails_names_its_step(whorl):
+    script = MOVING_BED + "variable f equal 1/(50-step); fix push all addforce v_f 0 0; run 100"
+    assert "step 50: " in run(whorl, script, status=1).stderr

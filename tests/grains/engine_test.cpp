@@ -96,7 +96,8 @@ TEST_P(Steps, TakeTheSmallestCase) {
 }
 
 TEST_P(Steps, TakeTheSmallestCrowd) {
-    expect_as_one_plain_core(coated_sphere(UNCROWDED_PARTNERS + 5, 2), on_a_floor(hooke_history, 9), {2});
+    expect_as_one_plain_core(coated_sphere(UNCROWDED_PARTNERS + 5, 2), on_a_floor(hooke_history, 9),
+                             {2});
 }
 
 TEST_P(Steps, HaveTheSameBitsOnEveryDeviceAndInAnyBatches) {
@@ -105,6 +106,49 @@ TEST_P(Steps, HaveTheSameBitsOnEveryDeviceAndInAnyBatches) {
 
 TEST_P(Steps, HaveTheSameBitsInACrowd) {
     expect_as_one_plain_core(coated_sphere(400, 4), on_a_floor(hertz_history, 10), {30});
+}
+
+TEST_P(Steps, RollACrowdedGrainOverAWallAndAPeriodicFace) {
+    Particles coated = coated_sphere(400, 4);
+    std::erase_if(coated, [](const Particle& grain) { return grain.position[2] < 2; });
+    for (Particle& grain : coated) {
+        grain.position[0] = std::fmod(grain.position[0] + 4.99, 10);
+        grain.position[2] -= 1.01;
+        grain.velocity[0] += 5;
+    }
+    expect_as_one_plain_core(coated, on_a_floor(hooke_history, 10), {30});
+    EXPECT_EQ(engine.read().front().image, (std::array{1, 0, 0}));
+}
+
+TEST_P(Steps, RebuildNoMoreOftenForAStrayFarFromTheFlow) {
+    Particles layers = agitated_block(12, 0.01);
+    for (Particle& grain : layers) {
+        grain.radius = 0.3;
+        grain.velocity[0] += grain.position[2] / 6;
+    }
+    layers.push_back({.id = 2000, .position = {0, 0, 1e4}});
+    after(200, layers, in_open_space(hooke, 1e-3));
+    EXPECT_LT(engine.rebuilds(), 15);
+}
+
+TEST_P(Steps, KeepTheListsOfAHeapOfFinesShort) {
+    Particles all = agitated_block(11, 30);
+    for (Particle fine : agitated_block(10, 0)) {
+        fine.id += 2000;
+        fine.radius *= 0.02;
+        for (double& x : fine.position) x = 0.02 * x - 5;
+        all.push_back(fine);
+    }
+    start(engine, all, in_open_space(hooke, 1e-4));
+    EXPECT_LT(engine.listed_pairs(), 10 * all.size());
+}
+
+TEST_P(Steps, LoseAGrainThatLeapsAWholePeriod) {
+    Rules rules = in_open_space(hooke, 1);
+    make_periodic(rules, 0, 8);
+    start(engine, {{.id = 3, .position = {4, 0, 0}, .velocity = {-13, 0, 0}}}, rules);
+    EXPECT_EQ(engine.advance(5), 1);
+    EXPECT_EQ(engine.loss().value_or(Mishap{}).id, 3);
 }
 
 TEST_P(Steps, HaveTheSameBitsInAnotherShape) {

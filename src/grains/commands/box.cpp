@@ -242,8 +242,8 @@ constexpr auto box_table = std::to_array<Command>({
     {"atom_style", Command::before_box, parse_atom_style},
     {"boundary", Command::before_box, parse_boundary},
     {"create_box", Command::before_box, parse_create_box},
-    {"lattice", Command::setting, parse_lattice},
-    {"region", Command::setting, parse_region},
+    {"lattice", Command::aside, parse_lattice},
+    {"region", Command::aside, parse_region},
 });
 
 }  // namespace

@@ -18,7 +18,7 @@ struct Command {
         before_box,  ///< it can only come before the box is made
         setting,
         in_box,   ///< a setting that needs the box
-        output,   ///< it leaves the rules of a run as they are
+        aside,    ///< it leaves the rules of a run as they are
         message,  ///< the same, and nothing depends on the values in it
         flow,     ///< it acts even while the script is skimmed
     };

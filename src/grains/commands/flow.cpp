@@ -196,9 +196,9 @@ constexpr auto flow_table = std::to_array<Command>({
     {"jump", Command::flow, parse_jump},
     {"label", Command::flow, parse_label},
     {"if", Command::flow, parse_if},
-    {"quit", Command::output, parse_quit},
+    {"quit", Command::aside, parse_quit},
     {"clear", Command::setting, parse_clear},
-    {"run", Command::output, parse_run},
+    {"run", Command::aside, parse_run},
     {"shell", Command::message, parse_shell},
     // These steer LAMMPS's own parallelism and bookkeeping.
     {"atom_modify", Command::message, ignored},

@@ -90,7 +90,11 @@ Action parse_thermo_modify(Arguments& arguments) {
          {"format", [&] { parse_format(arguments, edits); }},
          {"flush", [&] { arguments.yes_or_no("flush"); }},
          {"line", [&] { arguments.choice("layout", {"one"}); }}});
-    return [=](Session& session) { edits.apply(session.world.thermo, session); };
+    return [=](Session& session) {
+        const Thermo::OnLoss before = session.world.thermo.on_loss;
+        edits.apply(session.world.thermo, session);
+        if (session.world.thermo.on_loss != before) session.rules_have_changed = true;
+    };
 }
 
 Action parse_compute(Arguments& arguments) {
@@ -306,15 +310,15 @@ Action parse_echo(Arguments& arguments) {
 }
 
 constexpr auto output_table = std::to_array<Command>({
-    {"thermo", Command::output, parse_thermo},
+    {"thermo", Command::aside, parse_thermo},
     {"thermo_style", Command::setting, parse_thermo_style},
-    {"thermo_modify", Command::setting, parse_thermo_modify},
+    {"thermo_modify", Command::aside, parse_thermo_modify},
     {"compute", Command::in_box, parse_compute},
-    {"compute_modify", Command::output, parse_compute_modify},
-    {"uncompute", Command::output, parse_uncompute},
-    {"dump", Command::output, parse_dump},
-    {"dump_modify", Command::output, parse_dump_modify},
-    {"undump", Command::output, parse_undump},
+    {"compute_modify", Command::aside, parse_compute_modify},
+    {"uncompute", Command::aside, parse_uncompute},
+    {"dump", Command::aside, parse_dump},
+    {"dump_modify", Command::aside, parse_dump_modify},
+    {"undump", Command::aside, parse_undump},
     {"write_dump", Command::message, parse_write_dump},
     {"write_data", Command::message, parse_write_data},
     {"print", Command::message, parse_print},

@@ -63,12 +63,11 @@ std::size_t Contacts::count_springs(const Store& store, const Rules& rules) {
     return kept_count_.read(0, 1).front();
 }
 
-Margin Contacts::rebuild(Store& store, const Rules& rules, double known_speed) {
+Margin Contacts::rebuild(Store& store, const Rules& rules, const Margin& last, const Beat& beat) {
     const std::vector<Quad> both = take_sample(store, rules.moving);
     const Sample sample{std::span(both).first(both.size() / 2),
                         std::span(both).last(both.size() / 2)};
-    const Margin margin =
-        plan_margin(sample, rules.periods, store.sizes.largest_radius(), rules.dt, known_speed);
+    const Margin margin = plan_margin(sample, rules.periods, store.sizes, rules.dt, last, beat);
     const std::size_t kept = count_springs(store, rules);
     carried_springs = kept;
     if (kept > kept_.size()) {

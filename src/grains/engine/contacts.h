@@ -17,7 +17,7 @@ public:
     explicit Contacts(device::Device& device);
 
     /// Sorts the store, drops its absent grains and lists the others. It overwrites `store.next`.
-    Margin rebuild(Store& store, const Rules& rules, double known_speed);
+    Margin rebuild(Store& store, const Rules& rules, const Margin& last, const Beat& beat);
 
     /// Of the springs that live on by these rules, a pair's counting once.
     std::size_t count_springs(const Store& store, const Rules& rules);

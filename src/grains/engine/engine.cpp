@@ -88,8 +88,7 @@ void Engine::close_run() {
 }
 
 void Engine::rebuild() {
-    const double known_speed = last_beat_.closing * margin_.speed_per_unit;
-    margin_ = contacts_.rebuild(store_, rules_, known_speed);
+    margin_ = contacts_.rebuild(store_, rules_, margin_, last_beat_);
     last_beat_ = margin_.first_beat;
     has_unlisted_ = false;
     ++rebuilds_;

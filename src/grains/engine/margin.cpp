@@ -83,12 +83,30 @@ double usual_diameter(std::span<const Quad> places, double largest_radius) {
     return 2 * *middle;
 }
 
+/// Fine grains may all lie in one place, where a skin to suit the others would list very many.
+double thickest_skin(const neighbors::Sizes& sizes, double diameter) {
+    const auto excess_entries = [&](double skin) {
+        double excess = 0;
+        for (const auto& [key, size] : sizes.classes()) {
+            if (size.largest_radius == 0) continue;
+            const auto count = static_cast<double>(size.count);
+            const double packed = 5 * std::pow(1 + skin / (2 * size.largest_radius), 3);
+            excess += count * (std::min(count, packed) - 20);
+        }
+        return excess;
+    };
+    double skin = diameter / 2;
+    while (excess_entries(skin) > 0) skin *= 0.9;
+    return skin;
+}
+
 }  // namespace
 
-Margin plan_margin(const Sample& sample, const Periods& periods, double largest_radius, double dt,
-                   double known_speed) {
+Margin plan_margin(const Sample& sample, const Periods& periods, const neighbors::Sizes& sizes,
+                   double dt, const Margin& last, const Beat& beat) {
+    const double largest_radius = sizes.largest_radius();
     const double diameter = usual_diameter(sample.places, largest_radius);
-    const double thickest = diameter / 2;
+    const double thickest = thickest_skin(sizes, diameter);
     const auto straining = [&](const LinearFlow& flow) {
         return strain_rate(flow) * (2 * largest_radius + thickest);
     };
@@ -96,14 +114,22 @@ Margin plan_margin(const Sample& sample, const Periods& periods, double largest_
         return 2 * fastest_against(flow, sample) + straining(flow);
     };
     Margin margin;
-    if (const LinearFlow fit = fit_flow(sample, periods, diameter); approach(fit) < approach({})) {
+    double known_speed = beat.closing * last.speed_per_unit;
+    if (last.plain_speed > 0 && known_speed > 1.5 * last.plain_speed) {
+        margin.plain_rebuilds = 16;
+        known_speed = 0;
+    } else if (last.plain_rebuilds > 0) {
+        margin.plain_rebuilds = last.plain_rebuilds - 1;
+    } else if (const LinearFlow fit = fit_flow(sample, periods, diameter);
+               approach(fit) < approach({})) {
         margin.flow = fit;
+        margin.plain_speed = fastest_against({}, sample);
     }
     const double speed = fastest_against(margin.flow, sample);
 
     // A step costs more in proportion to the skin, and rebuilds in inverse proportion.
     const double closing = dt * (2 * std::max(speed, known_speed) + straining(margin.flow));
-    margin.skin = std::clamp(2.5 * std::sqrt(closing * diameter), diameter / 50, thickest);
+    margin.skin = std::min(std::max(2.5 * std::sqrt(closing * diameter), diameter / 50), thickest);
 
     const double unit = 0.999 * margin.skin / double{WHOLE_SKIN};  // the rest is for rounding
     const auto units = [&](double approach_speed) {

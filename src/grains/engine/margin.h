@@ -10,6 +10,7 @@
 #include <span>
 
 #include "grains/kernels/types.h"
+#include "neighbors/sphere_grid.h"
 
 namespace whorl::grains {
 
@@ -25,10 +26,13 @@ struct Margin {
     double speed_per_unit = 0;
     int strain = 0;
     Beat first_beat{};  ///< stands for the step before the lists' first
+    /// The sample's greatest, without the flow. A flow that does worse has met a stray grain.
+    double plain_speed = 0;
+    int plain_rebuilds = 0;  ///< to come, before a flow is tried again
 };
 
-/// `known_speed` is that of the fastest grain against the last flow, or 0.
-Margin plan_margin(const Sample& sample, const Periods& periods, double largest_radius, double dt,
-                   double known_speed);
+/// `beat` is the last one under the `last` margin.
+Margin plan_margin(const Sample& sample, const Periods& periods, const neighbors::Sizes& sizes,
+                   double dt, const Margin& last, const Beat& beat);
 
 }  // namespace whorl::grains

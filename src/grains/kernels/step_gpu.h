@@ -142,10 +142,13 @@ FUNCTION void step_crowded_grain(const Stepping* step, Arrays arrays, Errand err
     }
     if (item_id() < LOAD_PARTS) shared[item_id()] = total;
     sync_group();
-    if (item_id() != 0) return;
-    const Load sum = {vector_of(shared[0], shared[1], shared[2]),
-                      vector_of(shared[3], shared[4], shared[5])};
-    update_grain(step, arrays, errand, i, grain, sum, shared[6]);
+    if (item_id() == 0) {
+        const Load sum = {vector_of(shared[0], shared[1], shared[2]),
+                          vector_of(shared[3], shared[4], shared[5])};
+        update_grain(step, arrays, errand, i, grain, sum, shared[6]);
+    }
+    // Without it PoCL lets all items take the first one's branch.
+    sync_group();
 }
 
 FUNCTION void step_group(const Stepping* step, Arrays arrays, Errand errand, LOCAL double* shared) {

@@ -39,15 +39,19 @@ FUNCTION void note_speed(const Stepping* step, GLOBAL Beat* beat, Beat before, G
     if (closing > glance(&beat->closing)) fetch_max(&beat->closing, closing);
 }
 
+FUNCTION mask is_outside(const Stepping* step, int axis, real x) {
+    return (x < step->low[axis]) | (x >= step->high[axis]);
+}
+
 /// Returns the coordinate within its period, or adds the grain to those that are `lost`.
 FUNCTION real kept_in_box(const Stepping* step, GLOBAL SphereTag* tags, int axis, real x,
                           mask is_present, mask* lost) {
     const double period = step->periods.length[axis];
-    const mask below = is_present & (x < step->low[axis]);
     if (period == 0) {
-        *lost = *lost | below | (is_present & (x >= step->high[axis]));
+        *lost = *lost | (is_present & is_outside(step, axis, x));
         return x;
     }
+    const mask below = is_present & (x < step->low[axis]);
     x = below ? x + period : x;
     const mask above = is_present & (x >= step->high[axis]);
     const real crossings = (above ? splat(1.0) : splat(0.0)) - (below ? splat(1.0) : splat(0.0));
@@ -55,11 +59,9 @@ FUNCTION real kept_in_box(const Stepping* step, GLOBAL SphereTag* tags, int axis
         if (lane(crossings, k) == 0) continue;
         tags[k].image[axis] = (short)(tags[k].image[axis] + (int)lane(crossings, k));
     }
-    return above ? larger(x - period, splat(step->low[axis])) : x;
-}
-
-FUNCTION mask is_outside(const Stepping* step, int axis, real x) {
-    return (x < step->low[axis]) | (x >= step->high[axis]);
+    x = above ? larger(x - period, splat(step->low[axis])) : x;
+    *lost = *lost | (is_present & is_outside(step, axis, x));  // it has leapt a whole period
+    return x;
 }
 
 /// A lost grain stays where it was lost, in no group and absent.

@@ -42,11 +42,13 @@ public:
     }
 
     [[nodiscard]] bool has_room(const Triple& centre, double radius) const {
+        const auto is_hit = [&](std::size_t n) {
+            const double reach = radius + spheres_[n].w;
+            return squared_norm(difference(centre, xyz(spheres_[n]))) <= reach * reach;
+        };
         const auto cell = cells_.find(key_of(cell_of(centre, 0)));
-        return cell == cells_.end() || std::ranges::none_of(cell->second, [&](std::size_t n) {
-                   const double reach = radius + spheres_[n].w;
-                   return squared_norm(difference(centre, xyz(spheres_[n]))) <= reach * reach;
-               });
+        return std::ranges::none_of(boulders_, is_hit) &&
+               (cell == cells_.end() || std::ranges::none_of(cell->second, is_hit));
     }
 
 private:
@@ -68,17 +70,19 @@ private:
 
     /// Into every cell from which it can be hit, so that a test looks into only one.
     void add_image(const Quad& sphere) {
+        const std::size_t number = spheres_.size();
+        spheres_.push_back(sphere);
+        if (sphere.w > 8 * width_) return boulders_.push_back(number);
         const double reach = 1.001 * (sphere.w + reach_);
         const Cell first = cell_of(xyz(sphere), -reach);
         const Cell last = cell_of(xyz(sphere), reach);
         for (std::uint64_t k = first[2]; k <= last[2]; ++k) {
             for (std::uint64_t j = first[1]; j <= last[1]; ++j) {
                 for (std::uint64_t i = first[0]; i <= last[0]; ++i) {
-                    cells_[key_of({i, j, k})].push_back(spheres_.size());
+                    cells_[key_of({i, j, k})].push_back(number);
                 }
             }
         }
-        spheres_.push_back(sphere);
     }
 
     Extent bounds_;
@@ -86,6 +90,7 @@ private:
     Periods periods_;
     double width_;
     std::vector<Quad> spheres_;
+    std::vector<std::size_t> boulders_;  ///< they would fill too many cells
     std::unordered_map<std::uint64_t, std::vector<std::size_t>> cells_;
 };
 
