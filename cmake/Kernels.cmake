@@ -56,10 +56,13 @@ endfunction()
 
 # Like whorl_add_kernels, and also makes the module NAME_single of the same file in single precision.
 function(whorl_add_kernels_in_both_precisions)
-    cmake_parse_arguments(PARSE_ARGV 0 arg "" "TARGET;NAME;SOURCE" "KERNELS")
+    cmake_parse_arguments(PARSE_ARGV 0 arg "NO_VECTORS" "TARGET;NAME;SOURCE" "KERNELS")
+    if(arg_NO_VECTORS)
+        set(options NO_VECTORS)
+    endif()
     set(single ${CMAKE_CURRENT_BINARY_DIR}/kernels/${arg_NAME}_single.h)
     file(CONFIGURE OUTPUT ${single} CONTENT "#define SINGLE_PRECISION\n#include \"${arg_SOURCE}\"\n")
     whorl_add_kernels(${ARGV})
     whorl_add_kernels(TARGET ${arg_TARGET} NAME ${arg_NAME}_single SOURCE ${single}
-                      KERNELS ${arg_KERNELS})
+                      ${options} KERNELS ${arg_KERNELS})
 endfunction()

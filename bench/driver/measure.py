@@ -60,8 +60,7 @@ def measure(suite: Suite, settings: Settings, programs: Programs, repeats: int) 
             folder = Path(name)
             for peer_file in suite.peer_files:
                 shutil.copy(peer_file, folder)
-            file = suite.write_input(settings, folder)
-            command = [str(programs.whorl), "run", file.name, *programs.options]
+            command = [str(programs.whorl), *suite.prepare(settings, folder), *programs.options]
             # Whorl writes the peer's own files too: apart, they cannot be taken for the peer's.
             result = json.loads(execute([*command, "--out", "whorl", "--json", "--quiet"], folder))
             ours = suite.read_whorl(result)

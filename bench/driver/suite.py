@@ -56,7 +56,8 @@ class Suite:
     answer: str  # the name of Outcome.answer
     tolerance: float  # of the answer, relative
     work_per_step: Callable[[Settings], float] | None  # else it is in the Outcome
-    write_input: Callable[[Settings, Path], Path]  # into the folder where both programs run
+    # Writes the input into the folder where both programs run, and gives Whorl's first arguments.
+    prepare: Callable[[Settings, Path], Sequence[str]]
     read_whorl: Callable[[Mapping[str, Any]], Outcome]  # from the JSON result
     read_peer: Callable[[Path], Outcome] | None  # from the folder where it ran, if that tells
     peer_files: Sequence[str] = ()  # inputs that come with the peer, taken from the working folder

@@ -44,10 +44,10 @@ MIXED = EQUAL | {"large": "27", "depth": "38"}
 ONE, MANY = {"x": "1", "y": "1"}, {"x": "4", "y": "8"}
 
 
-def write_input(settings: Settings, folder: Path) -> Path:
+def prepare(settings: Settings, folder: Path) -> list[str]:
     script = folder / "in.bench"
     script.write_text(SCRIPT.format(**settings))
-    return script
+    return ["run", script.name]
 
 
 def read_whorl(result: Mapping[str, Any]) -> Outcome:
@@ -67,7 +67,7 @@ SUITE = Suite(
     answer="kinetic energy",
     tolerance=0,
     work_per_step=None,
-    write_input=write_input,
+    prepare=prepare,
     read_whorl=read_whorl,
     read_peer=None,
 )

@@ -40,10 +40,10 @@ def copies(x: int, y: int) -> Settings:
     return {"x": str(x), "y": str(y), "steps": "1000"}
 
 
-def write_input(settings: Settings, folder: Path) -> Path:
+def prepare(settings: Settings, folder: Path) -> list[str]:
     script = folder / "in.bench"
     script.write_text(SCRIPT.format(**settings))
-    return script
+    return ["run", script.name]
 
 
 def read_whorl(result: Mapping[str, Any]) -> Outcome:
@@ -72,7 +72,7 @@ SUITE = Suite(
     answer="kinetic energy",
     tolerance=1e-9,
     work_per_step=lambda settings: 32000 * int(settings["x"]) * int(settings["y"]),
-    write_input=write_input,
+    prepare=prepare,
     read_whorl=read_whorl,
     read_peer=read_peer,
     peer_files=["data.chute"],

@@ -40,11 +40,11 @@ SMALL, LARGE, DEVELOPED = square(960, 87), square(3840, 87), square(3840, 2955)
 TEST_PROBLEMS = {2: SMALL, 4: LARGE, 5: DEVELOPED}
 
 
-def write_input(settings: Settings, folder: Path) -> Path:
+def prepare(settings: Settings, folder: Path) -> list[str]:
     test_problem = next((number for number, size in TEST_PROBLEMS.items() if size == settings), 0)
     deck = folder / "clover.in"
     deck.write_text(DECK.format(**settings, test_problem=test_problem))
-    return deck
+    return ["run", deck.name]
 
 
 def read_whorl(result: Mapping[str, Any]) -> Outcome:
@@ -81,7 +81,7 @@ SUITE = Suite(
     answer="kinetic energy",
     tolerance=1e-3,  # clover.out has four digits
     work_per_step=lambda settings: int(settings["x_cells"]) * int(settings["y_cells"]),
-    write_input=write_input,
+    prepare=prepare,
     read_whorl=read_whorl,
     read_peer=read_peer,
 )

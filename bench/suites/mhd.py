@@ -43,10 +43,10 @@ def cell_count(settings: Settings) -> int:
     return math.prod(map(int, settings["AC_ngrid"].strip("{}").split(",")))
 
 
-def write_input(settings: Settings, folder: Path) -> Path:
+def prepare(settings: Settings, folder: Path) -> list[str]:
     conf = folder / "astaroth.conf"
     conf.write_text(CONF + "".join(f"{key} = {value}\n" for key, value in settings.items()))
-    return conf
+    return ["run", conf.name]
 
 
 def read_whorl(result: Mapping[str, Any]) -> Outcome:
@@ -72,7 +72,7 @@ SUITE = Suite(
     answer="time",
     tolerance=1e-6,
     work_per_step=cell_count,
-    write_input=write_input,
+    prepare=prepare,
     read_whorl=read_whorl,
     read_peer=None,
 )

@@ -29,7 +29,8 @@ struct RunProgress {
     Speed speed;
 };
 
-/// The options of `whorl run`. Members will be added, so set them by name.
+/// The options of `whorl run`. Members will be added, so set them by name. For `whorl balls` the
+/// kind is `balls`, there is no input, and its options are overrides: `count=100`, `seed=7`.
 struct RunOptions {
     std::filesystem::path input;
     std::vector<std::string> overrides;  ///< each `KEY=VALUE`

@@ -25,6 +25,13 @@ constexpr const char* run_footer = R"(Examples:
 
 Exit status: 0 done, 1 the run failed, 2 bad usage or input, 128+n stopped by signal n.)";
 
+constexpr const char* balls_footer = R"(Examples:
+  whorl balls 100
+  whorl balls 1000000 --device cuda --precision single
+  whorl balls 2000 --periodic all --restitution 0.9 --steps 600 --save clumps.png
+
+A step is a frame of 1/60 s. Without --steps it opens the live view, and runs until q is pressed.)";
+
 constexpr const char* sweep_footer =
     R"(VALUE may be a range, FIRST:LAST:STEP or FIRST:LAST:xFACTOR, or a list, a,b,c.
 
@@ -287,6 +294,30 @@ void add_label_options(CLI::App& app, LabelCommand& command) {
     app.add_flag("--quiet", command.quiet, "Show no progress");
 }
 
+void add_balls_options(CLI::App& app, RunCommand& command) {
+    RunOptions& options = command.options;
+    options.kind = "balls";
+    const auto add = [&](const std::string& name, const char* placeholder, const char* help) {
+        const std::string key = name == "N" ? "count=" : name.substr(2) + '=';
+        add_word(app, name, placeholder, help, [key, &options](const std::string& word) {
+            options.overrides.push_back(key + word);
+        });
+    };
+    add("N", "", "How many (default: 3)");
+    app.option_defaults()->group("Scene");
+    add("--seed", "N", "Of sizes, places, speeds and colours (default: 1)");
+    add("--radius", "R[:R]", "In a box from -1 to 1 (default: 0.05:0.15, less for many)");
+    add("--gravity", "G", "Downwards (default: 9.81, less for smaller balls)");
+    add("--restitution", "E", "From 0 to 1 (default)");
+    add("--periodic", "SIDES", "x, y or all, in place of walls");
+    add("--model", "NAME", "impulses (default), or frames for the original program's rule");
+    add_word(app, "--initial", "FILE", "Start from a table of r,x,y,vx,vy, or a saved .h5",
+             store_in(options.initial));
+    add_steps_option(app, options);
+    add_device_options(app, options);
+    add_output_options(app, command);
+}
+
 /// The commands and long options that `app` takes.
 std::vector<std::string> vocabulary(const CLI::App& app) {
     std::vector<std::string> words;
@@ -329,6 +360,9 @@ Command parse(Arguments arguments) {
                    "auto (default), off, or a configuration: NAME=VALUE,NAME=VALUE")
         ->type_name("WHICH");
     add_output_options(run, command);
+    RunCommand bouncing;
+    CLI::App& balls = *app.add_subcommand("balls", "Bounce balls in a box");
+    add_balls_options(*balls.footer(balls_footer), bouncing);
     SweepCommand sweeping;
     CLI::App& sweep = *app.add_subcommand(
         "sweep", "Run an input over ranges of its keys, into a table and a plot");
@@ -353,6 +387,7 @@ Command parse(Arguments arguments) {
         throw InputError(usage_error(app, error));
     }
     if (run.parsed()) return command;
+    if (balls.parsed()) return bouncing;
     if (sweep.parsed()) return sweeping;
     if (tune.parsed()) return tuning;
     if (label.parsed()) return labelling;

@@ -60,6 +60,9 @@ public:
     /// Likewise a solver of particles, whose fields only name what a picture may be coloured by.
     [[nodiscard]] virtual bool has_spheres() const { return false; }
     [[nodiscard]] virtual Spheres spheres() { return {}; }
+    [[nodiscard]] virtual Sprites sprites(const SpriteRequest& /*request*/) { return {}; }
+    /// Of a solver that keeps to the clock while it is watched: how long a step lasts. Else 0.
+    [[nodiscard]] virtual double watched_step_seconds() const { return 0; }
     /// Those that the input names, to read or to write in `folder`. No save may replace them.
     [[nodiscard]] virtual std::vector<std::filesystem::path> named_files(
         const std::filesystem::path& /*folder*/) const {

@@ -21,6 +21,7 @@ struct Spheres {
             columns;  ///< of a scalar or a vector, as a table has them: x, y, z
         std::function<double(std::size_t row, std::size_t component)> at;
         Type type = Type::real;
+        bool is_in_tables = true;
 
         /// Of a dataset within the species.
         [[nodiscard]] std::string path(std::size_t component) const {
@@ -38,6 +39,29 @@ struct Spheres {
     int dimensions = 3;
     std::array<double, 3> low{}, high{};  ///< of the box
     std::vector<Record> records;
+};
+
+/// Spheres that have a record of this name, of red, green and blue from 0 to 1, are drawn in it.
+inline constexpr std::string_view own_colour = "colour";
+
+/// A sphere as a screen needs it. For `own_colour` the value is the whole number 0xRRGGBB.
+struct Sprite {
+    float x, y, z, radius, value;
+};
+
+struct SpriteRequest {
+    std::string quantity;                 ///< the name of one of the simulation's fields
+    std::array<double, 3> low{}, high{};  ///< only spheres that reach into this box are wanted
+    std::size_t most = 0;
+};
+
+/// If more than `most` are in the box, they are thinned on the device by a hash of their ids, so
+/// that the same ones stay from frame to frame.
+struct Sprites {
+    std::vector<Sprite> shown;
+    std::size_t in_request = 0;  ///< before thinning
+    int dimensions = 3;
+    std::array<double, 3> low{}, high{};  ///< of the simulation's box
 };
 
 }  // namespace whorl

@@ -31,8 +31,8 @@ void refuse_as_override(const std::string& argument) {
 }
 
 Input read_input(const RunOptions& options) {
-    Input input{.name = options.input,
-                .text = read_filled(options.input),
+    Input input{.name = is_balls(options) ? options.kind : options.input.string(),
+                .text = is_balls(options) ? "" : read_filled(options.input),
                 .overrides = {},
                 .steps = options.steps,
                 .precision = options.precision,

@@ -5,6 +5,12 @@
 
 namespace whorl::runner {
 
+/// The one kind that has no file, but only overrides.
+inline constexpr std::string_view balls_kind = "balls";
+inline bool is_balls(const RunOptions& options) {
+    return options.kind == balls_kind && options.input.empty();
+}
+
 /// Throws InputError if a file is not text, or an override is none.
 Input read_input(const RunOptions& options);
 

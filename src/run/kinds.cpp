@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "balls/simulation.h"
 #include "core/text.h"
 #include "device/choice.h"
 #include "device/cpu/team.h"
@@ -49,6 +50,15 @@ Job read_network(const Input& input, const Warn& warn) {
     return {.most_cpu_threads = prepared.most_threads,
             .make_simulation =
                 [prepared](device::Device& device) { return make_simulation(prepared, device); },
+            .tunable = [](device::Device& /*device*/) { return std::nullopt; }};
+}
+
+Job read_balls(const Input& input, const Warn& warn) {
+    const balls::Setup setup = balls::read_setup(input, warn);
+    return {.kind = balls_kind,
+            .core_seconds = core_seconds(setup),
+            .make_simulation =
+                [setup](device::Device& device) { return make_simulation(setup, device); },
             .tunable = [](device::Device& /*device*/) { return std::nullopt; }};
 }
 
@@ -97,6 +107,7 @@ const Kind& kind_for(const Input& input, const RunOptions& options) {
 }  // namespace
 
 Job read_job(const Input& input, const RunOptions& options) {
+    if (is_balls(options)) return read_balls(input, options.warn);
     const Kind& kind = kind_for(input, options);
     if (options.precision == Precision::float32 && !kind.has_single_precision) {
         throw InputError(

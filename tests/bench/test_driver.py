@@ -184,6 +184,13 @@ def test_the_real_program_runs_the_beds():
     assert [row["unit"] for row in json.loads(done.stdout)] == ["contact-step"] * 4
 
 
+def test_the_real_program_runs_the_balls():
+    small = ["count=50", "steps=2", "--repeats", "1", "--device", "cpu"]
+    done = drive("balls", *small, "--whorl", os.environ["WHORL"], "--json")
+    assert done.returncode == 0, done.stderr
+    assert {row["unit"] for row in json.loads(done.stdout)} == {"ball-substep"}
+
+
 def test_the_chute_runs_only_with_the_peers_data_file(tmp_path):
     words = ["chute/1m", "--repeats", "1", "--device", "cpu", "--whorl", os.environ["WHORL"]]
     assert "skipping chute/1m: the working folder has no data" in drive(*words, cwd=tmp_path).stderr

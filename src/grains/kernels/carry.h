@@ -70,15 +70,9 @@ KERNEL void keep_springs(CarryShape shape, wide count, GLOBAL const Quad* state,
                          GLOBAL uint* total) {
     GROUP_ARRAY(uint, share, 1);
     const OldLists old = {shape, state, firsts, slices, entries, springs, wall_springs};
-    if (item_id() == 0) share[0] = 0;
-    sync_group();
     uint own = 0;
     FOR_EACH_POINT (i, count) own += collect_springs(old, (uint)i, kept, 0);
-    uint at = fetch_add(share, own);
-    sync_group();
-    if (item_id() == 0) share[0] = fetch_add(total, share[0]);
-    sync_group();
-    at += share[0];
+    uint at = reserve_together(share, total, own);
     if (own == 0 || at + own > room) return;
     FOR_EACH_POINT (i, count) at += collect_springs(old, (uint)i, kept + at, room - at);
 }

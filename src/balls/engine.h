@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "balls/kernels/types.h"
+#include "balls/setup.h"
+#include "core/spheres.h"
+#include "device/device.h"
+
+namespace whorl::balls {
+
+/// Heights count from the floor.
+struct Tally {
+    double kinetic_energy = 0, potential_energy = 0, momentum_x = 0, momentum_y = 0;
+    /// Between balls, since the last tally. The virial sums impulse times distance.
+    double collisions = 0, virial = 0;
+};
+
+/// Balls on a device, in one precision. No result depends on the device or the threads.
+class Engine {
+public:
+    virtual ~Engine() = default;
+
+    /// Returns how many substeps it took.
+    virtual std::int64_t take_frame() = 0;
+    virtual Tally tally() = 0;
+    /// In their first order.
+    [[nodiscard]] virtual std::vector<Disc> read() const = 0;
+    /// `quantity` is that of a BallWindow.
+    virtual Sprites sprites(const SpriteRequest& request, int quantity) = 0;
+};
+
+/// There is a colour for each ball.
+std::unique_ptr<Engine> make_engine(device::Device& device, Precision precision,
+                                    const Physics& physics, std::span<const Disc> discs,
+                                    std::span<const std::uint32_t> colours);
+
+}  // namespace whorl::balls

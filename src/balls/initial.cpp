@@ -1,0 +1,189 @@
+#include "balls/initial.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/setting.h"
+#include "graphs/fields.h"
+#include "graphs/separator.h"
+#include "io/field_file.h"
+#include "io/source.h"
+
+namespace whorl::balls {
+namespace {
+
+struct Column {
+    std::string_view name;
+    const char* dataset;
+    double Disc::*member;
+    Interval allowed;
+};
+
+constexpr Interval in_box{-1, 1, "from -1 to 1"};
+constexpr Interval any_speed{-1e6, 1e6, "from -1e6 to 1e6"};
+constexpr std::array columns{
+    Column{"r", "radius", &Disc::radius, {least_radius, 1, "from 1e-6 to 1"}},
+    Column{"x", "position/x", &Disc::x, in_box}, Column{"y", "position/y", &Disc::y, in_box},
+    Column{"vx", "velocity/x", &Disc::vx, any_speed},
+    Column{"vy", "velocity/y", &Disc::vy, any_speed}};
+
+constexpr std::size_t longest_line = 1 << 16;
+
+[[noreturn]] void refuse_at(const Position& where, std::string_view cause) {
+    throw InputError(located(where, cause));
+}
+
+void check_count(const std::string& name, std::size_t count) {
+    if (count > most_balls) refuse_at({name}, fmt::format("it has over {} balls", most_balls));
+}
+
+std::vector<Disc> read_saved(const std::filesystem::path& path) {
+    std::vector<Disc> discs;
+    for (const Column& column : columns) {
+        const std::vector<double> values = io::read_particle_dataset(path, species, column.dataset);
+        check_count(path, values.size());
+        if (&column == columns.data()) discs.resize(values.size());
+        if (values.size() != discs.size()) {
+            refuse_at({path}, fmt::format("{} and radius differ in length", column.dataset));
+        }
+        for (std::size_t n = 0; n < values.size(); ++n) {
+            discs[n].*column.member = values[n];
+            if (column.allowed.holds(values[n])) continue;
+            refuse_at({path}, fmt::format("{}[{}] is {}; it must be {}", column.dataset, n,
+                                          values[n], column.allowed.allowed));
+        }
+    }
+    return discs;
+}
+
+/// Calls `use` with each line that is not blank, and its number.
+template <class Use>
+void for_each_line(io::Source& source, const Use& use) {
+    std::string text;
+    Position where{source.name(), 0};
+    for (bool is_last = false; !is_last;) {
+        if (text.size() > longest_line)
+            refuse_at({where.source, where.line + 1}, "the line is too long");
+        const std::size_t kept = text.size();
+        text.resize(kept + longest_line);
+        text.resize(kept + source.read({text.data() + kept, longest_line}));
+        is_last = text.size() == kept;
+        if (is_last) text += "\n\n";
+        std::size_t begin = 0;
+        // The last byte waits, since it may be half of a CR LF.
+        for (std::size_t end = 0; (end = text.find_first_of("\r\n", begin)) < text.size() - 1;) {
+            ++where.line;
+            const std::string_view line = std::string_view(text).substr(begin, end - begin);
+            if (!trimmed(line).empty()) use(line, where);
+            begin = end + (text.compare(end, 2, "\r\n") == 0 ? 2 : 1);
+        }
+        text.erase(0, begin);
+    }
+}
+
+/// Knows a table's layout from its first line.
+class RowReader {
+public:
+    RowReader(std::string_view heading, const Position& where)
+        : fields_(graphs::find_separator(std::string(heading) + '\n')) {
+        fields_.split(heading);
+        width_ = fields_.size();
+        std::vector<std::string> names;
+        for (std::size_t k = 0; k < width_; ++k) names.push_back(lower_case(fields_[k]));
+        for (const Column& column : columns) {
+            if (std::ranges::count(names, column.name) != 1) {
+                refuse_at(where, fmt::format("the first line must name the column {} once; the "
+                                             "columns are r, x, y, vx and vy",
+                                             column.name));
+            }
+            places_.push_back(std::ranges::find(names, column.name) - names.begin());
+        }
+    }
+
+    /// None for a row of empty cells.
+    std::optional<Disc> read(std::string_view row, const Position& where) {
+        if (const std::string_view fault = fields_.split(row); !fault.empty())
+            refuse_at(where, fault);
+        if (fields_.filled() == 0) return std::nullopt;
+        if (fields_.filled() > width_) {
+            refuse_at(where, fmt::format("the row has {} cells, and the first line {}; a number "
+                                         "takes a decimal point",
+                                         fields_.filled(), width_));
+        }
+        Disc disc;
+        for (std::size_t k = 0; k < columns.size(); ++k) {
+            std::string text(fields_[places_[k]]);
+            std::ranges::replace(text, ',', '.');
+            disc.*columns[k].member = parse_real(text).value_or(NAN);
+            if (columns[k].allowed.holds(disc.*columns[k].member)) continue;
+            refuse_at(where,
+                      fmt::format("{} is '{}'; it must be a number {}", columns[k].name,
+                                  fields_[places_[k]].substr(0, 40), columns[k].allowed.allowed));
+        }
+        return disc;
+    }
+
+private:
+    graphs::Fields fields_;
+    std::size_t width_ = 0;
+    std::vector<std::size_t> places_;
+};
+
+std::vector<Disc> read_table(io::Source& source) {
+    if (starts_as_utf16(source.peek(2)))
+        refuse_at({source.name()}, "the file is in UTF-16; save it as UTF-8");
+    std::vector<Disc> discs;
+    std::optional<RowReader> reader;
+    for_each_line(source, [&](std::string_view line, const Position& where) {
+        if (line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());
+        const bool is_comment = graphs::is_comment(line);
+        if (!reader) {
+            // NumPy writes the heading as a comment.
+            if (is_comment && lower_case(line).find("vx") == std::string::npos) return;
+            reader.emplace(is_comment ? trimmed(line).substr(1) : line, where);
+        } else if (!is_comment) {
+            if (const auto disc = reader->read(line, where)) discs.push_back(*disc);
+            check_count(where.source, discs.size());
+        }
+    });
+    return discs;
+}
+
+/// Returns how many were moved.
+std::size_t move_out_of_walls(std::vector<Disc>& discs, const Physics& physics) {
+    std::size_t moved = 0;
+    for (Disc& disc : discs) {
+        const Disc before = disc;
+        const double limit = 1 - disc.radius;
+        if (!physics.is_periodic[0]) disc.x = std::clamp(disc.x, -limit, limit);
+        if (!physics.is_periodic[1]) disc.y = std::clamp(disc.y, -limit, limit);
+        if (std::hypot(disc.x - before.x, disc.y - before.y) > disc.radius / 10) ++moved;
+    }
+    return moved;
+}
+
+}  // namespace
+
+std::vector<Disc> read_discs(const std::filesystem::path& path, const Physics& physics,
+                             const Warn& warn) {
+    io::Source source(path);
+    std::vector<Disc> discs = source.peek(4) == "\x89HDF" ? read_saved(path) : read_table(source);
+    if (discs.empty()) refuse_at({path}, "it has no ball");
+    double covered = 0;
+    for (const Disc& disc : discs) covered += std::numbers::pi * disc.radius * disc.radius / 4;
+    if (covered > 1) {
+        refuse_at({path}, fmt::format("its balls do not fit: they would cover {:.0f}% of the box, "
+                                      "which reaches from -1 to 1",
+                                      100 * covered));
+    }
+    if (physics.model == Model::frames) return discs;
+    if (const std::size_t moved = move_out_of_walls(discs, physics); moved > 0) {
+        warn(located({path},
+                     fmt::format("balls that reach into a wall are moved out of it: {}", moved)));
+    }
+    return discs;
+}
+
+}  // namespace whorl::balls

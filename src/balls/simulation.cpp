@@ -1,0 +1,149 @@
+#include "balls/simulation.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+#include "balls/engine.h"
+#include "balls/initial.h"
+#include "balls/scatter.h"
+#include "balls/series.h"
+
+namespace whorl::balls {
+namespace {
+
+struct Quantity {
+    std::string_view name;
+    int shown;
+    bool is_signed = false;
+};
+
+constexpr std::array quantities{Quantity{own_colour, SHOW_COLOUR},
+                                Quantity{"velocity", SHOW_SPEED},
+                                Quantity{"r", BALL_RADIUS},
+                                Quantity{"mass", SHOW_MASS},
+                                Quantity{"x", BALL_X, true},
+                                Quantity{"y", BALL_Y, true},
+                                Quantity{"vx", BALL_VX, true},
+                                Quantity{"vy", BALL_VY, true},
+                                Quantity{"id", BALL_ID}};
+
+class BallsSimulation final : public Simulation {
+public:
+    BallsSimulation(const Setup& setup, device::Device& device)
+        : frames_(setup.frames),
+          colours_(random_colours(setup.discs->size(), setup.seed)),
+          engine_(make_engine(device, setup.precision, setup.physics, *setup.discs, colours_)) {
+        series_.add(engine_->tally());
+    }
+
+    [[nodiscard]] Mesh mesh() const override { return {}; }
+    [[nodiscard]] std::vector<double> read(const Field& /*field*/, const Slab& /*slab*/) override {
+        return {};
+    }
+    [[nodiscard]] std::vector<Field> fields() const override {
+        std::vector<Field> all;
+        for (const Quantity& quantity : quantities) {
+            all.push_back({.name = std::string(quantity.name), .is_signed = quantity.is_signed});
+        }
+        return all;
+    }
+
+    [[nodiscard]] bool has_spheres() const override { return true; }
+    [[nodiscard]] Spheres spheres() override {
+        using Type = Spheres::Record::Type;
+        discs_ = engine_->read();
+        const auto of = [this](double Disc::*first, double Disc::*second) {
+            return [=, this](std::size_t row, std::size_t k) {
+                return discs_[row].*(k == 0 ? first : second);
+            };
+        };
+        const auto id = [](std::size_t row, std::size_t /*k*/) { return static_cast<double>(row); };
+        const auto mass = [this](std::size_t row, std::size_t /*k*/) {
+            return mass_per_cubed_radius * std::pow(discs_[row].radius, 3);
+        };
+        const auto colour = [this](std::size_t row, std::size_t k) {
+            return (colours_[row] >> (16 - 8 * k) & 0xff) / 255.0;
+        };
+        return {species,
+                discs_.size(),
+                2,
+                {-1, -1, 0},
+                {1, 1, 0},
+                {{"radius", {"r"}, of(&Disc::radius, nullptr)},
+                 {"position", {"x", "y"}, of(&Disc::x, &Disc::y)},
+                 {"velocity", {"vx", "vy"}, of(&Disc::vx, &Disc::vy)},
+                 {"id", {"id"}, id, Type::identifier, false},
+                 {"mass", {"mass"}, mass, Type::real, false},
+                 {std::string(own_colour), {"red", "green", "blue"}, colour, Type::real, false}}};
+    }
+
+    [[nodiscard]] Sprites sprites(const SpriteRequest& request) override {
+        const auto* quantity = std::ranges::find(quantities, request.quantity, &Quantity::name);
+        return engine_->sprites(request,
+                                quantity == quantities.end() ? SHOW_COLOUR : quantity->shown);
+    }
+    [[nodiscard]] double watched_step_seconds() const override { return frame_seconds; }
+
+    /// The setup has read it, since all else depends on it.
+    void load(const std::filesystem::path& /*initial*/) override {}
+    void start(const Outlets& outlets) override { print_ = outlets.print; }
+
+    void advance(std::int64_t steps) override {
+        for (; steps > 0 && frame_ != frames_; --steps, ++frame_) {
+            substeps_ += engine_->take_frame();
+            series_.add(engine_->tally());
+        }
+    }
+
+    std::string finish() override {
+        const auto energy = [](const Tally& t) { return t.kinetic_energy + t.potential_energy; };
+        print_(
+            fmt::format("balls       {}\nframes      {}\nsubsteps    {}\ncollisions  {:.0f}\n"
+                        "energy      {:.12g}, from {:.12g}\n",
+                        colours_.size(), frame_, substeps_, series_.last().collisions,
+                        energy(series_.last()), energy(series_.first())));
+        return "ok";
+    }
+
+    [[nodiscard]] Progress progress() const override {
+        const auto frame = static_cast<double>(frame_);
+        return {.step = frame_,
+                .time = frame * frame_seconds,
+                .dt = frame_seconds,
+                .fraction = frames_ > 0 ? frame / static_cast<double>(frames_.value_or(1)) : 0,
+                .finished = frame_ == frames_};
+    }
+
+    [[nodiscard]] Workload workload() const override {
+        return {static_cast<double>(colours_.size()), "ball"};
+    }
+
+    [[nodiscard]] nlohmann::ordered_json results() const override {
+        return {{"steps", frame_},
+                {"time", progress().time},
+                {"particles", colours_.size()},
+                {"substeps", substeps_},
+                {"series", series_.to_json()}};
+    }
+
+private:
+    std::optional<std::int64_t> frames_;
+    std::vector<std::uint32_t> colours_;
+    std::unique_ptr<Engine> engine_;
+    std::function<void(std::string_view)> print_;
+    std::vector<Disc> discs_;  ///< behind the last `spheres`
+    Series series_;
+    std::int64_t frame_ = 0;
+    std::int64_t substeps_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Simulation> make_simulation(const Setup& setup, device::Device& device) {
+    return std::make_unique<BallsSimulation>(setup, device);
+}
+
+}  // namespace whorl::balls
