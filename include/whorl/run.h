@@ -48,6 +48,14 @@ struct RunOptions {
         saves;               ///< `.h5`, `.png` or `.csv`; a `*` stands for the step
     std::int64_t every = 0;  ///< steps between the saves that have a `*`
     std::string field;       ///< for pictures; if empty, the solver's first
+    std::string slice;       ///< for pictures of a 3D grid, `AXIS=INDEX`; if empty, the middle of z
+    std::string range;       ///< of their colours, `LOW:HIGH`; if empty, that of the values
+    bool log = false;        ///< whether the colours follow the logarithm
+
+    bool view = false;  ///< serve the live page, on the loopback interface
+    int port = 0;       ///< of the page; 0 for any free one
+    /// After its end a run stays while a page is open. With this it stays until it is told to go.
+    bool view_stays = false;
 
     // The callbacks run on the calling thread.
 
@@ -59,6 +67,10 @@ struct RunOptions {
     std::function<void(std::string_view)> warn = [](std::string_view) {};
     /// Called after each batch of steps: several times a second, unless one step takes longer.
     std::function<void(const RunProgress&)> progress = [](const RunProgress&) {};
+    /// Takes the address of the live page, which holds its secret, before the first step.
+    std::function<void(std::string_view)> view_opened = [](std::string_view) {};
+    /// Called when the run has ended, its files are whole, and it stays only for the page.
+    std::function<void()> view_waits = [] {};
     /// Asked before each batch. A run that is stopped still saves its state and closes its reports.
     std::function<bool()> stop = [] { return false; };
 };
@@ -70,8 +82,8 @@ struct RunResult {
         double total = 0;
     };
 
-    std::string status;  ///< `ok`, `unstable`, `stopped`, or a word for what went wrong
-    std::string error;   ///< the message for the user; empty if the status is `ok` or `unstable`
+    std::string status;  ///< `ok`, `unstable`, `quit`, `stopped`, or a word for what went wrong
+    std::string error;   ///< the message for the user; empty after `ok`, `unstable` and `quit`
     std::string kind;    ///< of the input
     std::string device;  ///< where the work was done
     Seconds seconds;

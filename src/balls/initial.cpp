@@ -83,7 +83,7 @@ void for_each_line(io::Source& source, const Use& use) {
     }
 }
 
-/// Knows a table's layout from its first line.
+/// Knows a table's layout from its heading.
 class RowReader {
 public:
     RowReader(std::string_view heading, const Position& where)
@@ -94,7 +94,7 @@ public:
         for (std::size_t k = 0; k < width_; ++k) names.push_back(lower_case(fields_[k]));
         for (const Column& column : columns) {
             if (std::ranges::count(names, column.name) != 1) {
-                refuse_at(where, fmt::format("the first line must name the column {} once; the "
+                refuse_at(where, fmt::format("the heading must name the column {} once; the "
                                              "columns are r, x, y, vx and vy",
                                              column.name));
             }
@@ -108,7 +108,7 @@ public:
             refuse_at(where, fault);
         if (fields_.filled() == 0) return std::nullopt;
         if (fields_.filled() > width_) {
-            refuse_at(where, fmt::format("the row has {} cells, and the first line {}; a number "
+            refuse_at(where, fmt::format("the row has {} cells, and the heading {}; a number "
                                          "takes a decimal point",
                                          fields_.filled(), width_));
         }
@@ -138,11 +138,13 @@ std::vector<Disc> read_table(io::Source& source) {
     std::optional<RowReader> reader;
     for_each_line(source, [&](std::string_view line, const Position& where) {
         if (line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());
-        const bool is_comment = graphs::is_comment(line);
+        // Not every # begins one: a spreadsheet writes #N/A.
+        const bool is_comment = line.starts_with("# ") || line == "#";
         if (!reader) {
+            const bool is_title = lower_case(line).find("vx") == std::string::npos;
+            if (is_title && !parse_real(line.substr(0, line.find_first_of(",; \t")))) return;
             // NumPy writes the heading as a comment.
-            if (is_comment && lower_case(line).find("vx") == std::string::npos) return;
-            reader.emplace(is_comment ? trimmed(line).substr(1) : line, where);
+            reader.emplace(line.substr(line.starts_with('#') ? 1 : 0), where);
         } else if (!is_comment) {
             if (const auto disc = reader->read(line, where)) discs.push_back(*disc);
             check_count(where.source, discs.size());
@@ -170,7 +172,7 @@ std::vector<Disc> read_discs(const std::filesystem::path& path, const Physics& p
                              const Warn& warn) {
     io::Source source(path);
     std::vector<Disc> discs = source.peek(4) == "\x89HDF" ? read_saved(path) : read_table(source);
-    if (discs.empty()) refuse_at({path}, "it has no ball");
+    if (discs.empty()) refuse_at({path}, "it has no ball, under a heading r,x,y,vx,vy");
     double covered = 0;
     for (const Disc& disc : discs) covered += std::numbers::pi * disc.radius * disc.radius / 4;
     if (covered > 1) {

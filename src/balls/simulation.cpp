@@ -45,6 +45,7 @@ public:
     }
     [[nodiscard]] std::vector<Field> fields() const override {
         std::vector<Field> all;
+        all.reserve(quantities.size());
         for (const Quantity& quantity : quantities) {
             all.push_back({.name = std::string(quantity.name), .is_signed = quantity.is_signed});
         }

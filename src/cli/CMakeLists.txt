@@ -1,4 +1,4 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(whorl arguments.cpp console.cpp main.cpp signals.cpp)
+add_executable(whorl arguments.cpp browser.cpp console.cpp main.cpp signals.cpp)
 target_link_libraries(whorl PRIVATE whorl_run CLI11::CLI11)

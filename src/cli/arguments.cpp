@@ -49,6 +49,12 @@ constexpr const char* tune_footer = R"(Examples:
 
 Later runs of about that size on that device use the result.)";
 
+constexpr const char* show_footer = R"(Examples:
+  whorl show final.h5 --field energy --log
+  whorl show box.h5 --field uux --slice y=0 --range -0.5:0.5 --save wall.png
+  whorl show state_*.h5 --save film.png --save 'frames/*.png'
+  whorl show state_*.h5 --view)";
+
 constexpr const char* label_footer = R"(Examples:
   whorl label edges.txt.gz --save labels.csv --save sizes.png
   whorl label pairs.csv --header --columns left,right --weight score --min-weight 0.9
@@ -130,6 +136,23 @@ void add_saving(CLI::App& app, std::filesystem::path& out,
     app.add_option("--save", saves, what)->type_name("FILE")->allow_extra_args(false);
 }
 
+void add_picture_options(CLI::App& app, RunOptions& options) {
+    app.add_option("--field", options.field, "The field that pictures show (default: the first)")
+        ->type_name("NAME");
+    app.add_option("--slice", options.slice, "Their plane of a 3D grid (default: the middle of z)")
+        ->type_name("AXIS=INDEX");
+    app.add_option("--range", options.range, "The values at the ends of their colour bar")
+        ->type_name("LOW:HIGH");
+    app.add_flag("--log", options.log, "Colour them by the logarithm");
+}
+
+void add_view_options(CLI::App& app, RunOptions& options) {
+    app.add_flag("--view", options.view, "Show the run live, in a browser");
+    app.add_option("--port", options.port, "The port of that page (default: any free one)")
+        ->type_name("N")
+        ->transform(whole_number(1));
+}
+
 void add_output_options(CLI::App& app, RunCommand& command) {
     RunOptions& options = command.options;
     add_saving(app, options.out, options.saves,
@@ -137,8 +160,8 @@ void add_output_options(CLI::App& app, RunCommand& command) {
     app.add_option("--every", options.every, "Save every N steps where FILE has * for the step")
         ->type_name("N")
         ->transform(whole_number<std::int64_t>(1));
-    app.add_option("--field", options.field, "The field that pictures show (default: the first)")
-        ->type_name("NAME");
+    add_picture_options(app, options);
+    add_view_options(app, options);
     add_json_flag(app);
     app.add_flag("--quiet", command.quiet, "Show no progress bar");
 }
@@ -294,6 +317,22 @@ void add_label_options(CLI::App& app, LabelCommand& command) {
     app.add_flag("--quiet", command.quiet, "Show no progress");
 }
 
+void add_show_options(CLI::App& app, ShowCommand& command) {
+    runner::ShowOptions& options = command.options;
+    app.add_option("FILE", options.files, "States that --save has written (.h5)")
+        ->required()
+        ->type_name("");
+    add_saving(app, options.run.out, options.run.saves,
+               "The picture or animation (default: FILE.png); with * for the step, a picture each");
+    add_picture_options(app, options.run);
+    app.add_option("--fps", options.frames_per_second, "Frames per second (default: 10)")
+        ->type_name("N")
+        ->transform(whole_number(1));
+    add_view_options(app, options.run);
+    add_json_flag(app);
+    app.add_flag("--quiet", command.quiet, "Show no progress");
+}
+
 void add_balls_options(CLI::App& app, RunCommand& command) {
     RunOptions& options = command.options;
     options.kind = "balls";
@@ -316,6 +355,7 @@ void add_balls_options(CLI::App& app, RunCommand& command) {
     add_steps_option(app, options);
     add_device_options(app, options);
     add_output_options(app, command);
+    app.callback([&options] { options.view |= !options.steps; });
 }
 
 /// The commands and long options that `app` takes.
@@ -374,6 +414,9 @@ Command parse(Arguments arguments) {
     CLI::App& label =
         *app.add_subcommand("label", "Find the components of a graph, a mask or points");
     add_label_options(*label.footer(label_footer), labelling);
+    ShowCommand showing;
+    CLI::App& show = *app.add_subcommand("show", "Draw saved states, as pictures or an animation");
+    add_show_options(*show.footer(show_footer), showing);
     add_json_flag(*app.add_subcommand("devices", "List what --device can name"));
 
     if (arguments.size() < 2) throw InputError(app.help() + "Name a command.");
@@ -391,6 +434,7 @@ Command parse(Arguments arguments) {
     if (sweep.parsed()) return sweeping;
     if (tune.parsed()) return tuning;
     if (label.parsed()) return labelling;
+    if (show.parsed()) return showing;
     return DevicesCommand{};
 }
 

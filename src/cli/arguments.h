@@ -4,6 +4,7 @@
 #include <string>
 #include <variant>
 
+#include "run/show.h"
 #include "run/sweep.h"
 #include "run/tuning.h"
 #include "whorl/label.h"
@@ -33,6 +34,11 @@ struct LabelCommand {
     bool quiet = false;
 };
 
+struct ShowCommand {
+    runner::ShowOptions options;
+    bool quiet = false;
+};
+
 struct DevicesCommand {};
 
 /// `--help` or `--version`.
@@ -40,8 +46,8 @@ struct ShowText {
     std::string text;
 };
 
-using Command =
-    std::variant<RunCommand, SweepCommand, TuneCommand, LabelCommand, DevicesCommand, ShowText>;
+using Command = std::variant<RunCommand, SweepCommand, TuneCommand, LabelCommand, ShowCommand,
+                             DevicesCommand, ShowText>;
 
 /// Takes `argv` whole. Throws InputError for bad usage.
 Command parse(Arguments arguments);

@@ -8,6 +8,7 @@
 #include <variant>
 
 #include "cli/arguments.h"
+#include "cli/browser.h"
 #include "cli/console.h"
 #include "cli/signals.h"
 #include "core/text.h"
@@ -51,6 +52,19 @@ void pass_on_warnings_and_signals(RunOptions& options, Console& console) {
     options.stop = [] { return stop_signal() != 0; };
 }
 
+void announce_view(RunOptions& options, Console& console, Browser& browser) {
+    // Someone at a terminal may still be making a tunnel. A batch job must not wait for anyone.
+    options.view_stays |= isatty(STDERR_FILENO) == 1;
+    options.view_opened = [&](std::string_view address) {
+        console.tell(fmt::format("Live view: {}", address));
+        browser.open(address);
+    };
+    options.view_waits = [&] {
+        console.flush();
+        console.tell("The run has ended. Press q in its page, or Ctrl-C here.");
+    };
+}
+
 Outcome run_input(RunCommand command, bool json, Console& console) {
     RunOptions& options = command.options;
     if (!json) {
@@ -62,6 +76,8 @@ Outcome run_input(RunCommand command, bool json, Console& console) {
         if (!command.quiet) console.show_progress(progress);
     };
     pass_on_warnings_and_signals(options, console);
+    Browser browser;
+    announce_view(options, console, browser);
 
     const RunResult result = run(options);
     Outcome outcome{.exit_status = exit_status_of(result),
@@ -133,6 +149,18 @@ Outcome label_input(LabelCommand command, bool json, Console& console) {
     return {.output = answers + result.summary + closing_line(result, "nothing to join")};
 }
 
+Outcome show_files(ShowCommand command, bool json, Console& console) {
+    pass_on_warnings_and_signals(command.options.run, console);
+    command.options.progress = [&](std::string_view activity) {
+        if (!command.quiet) console.show_activity(activity);
+    };
+    Browser browser;
+    announce_view(command.options.run, console, browser);
+    command.options.run.view_waits = [] {};  // No run ends here.
+    const runner::ShowReport report = runner::show(command.options);
+    return {.output = json ? report.json + '\n' : report.text};
+}
+
 Outcome list_devices(bool json) {
     Json list = Json::array();
     std::string table;
@@ -164,6 +192,9 @@ Outcome execute(Arguments arguments, Console& console) {
         }
         if (const auto* labelling = std::get_if<LabelCommand>(&command)) {
             return label_input(*labelling, json, console);
+        }
+        if (const auto* showing = std::get_if<ShowCommand>(&command)) {
+            return show_files(*showing, json, console);
         }
         if (const auto* show = std::get_if<ShowText>(&command)) return {.output = show->text};
         return list_devices(json);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -10,6 +11,8 @@ struct Axis {
     std::int64_t cells = 0;
     double origin = 0;  ///< of node 0
     double spacing = 1;
+
+    bool operator==(const Axis&) const = default;
 };
 
 /// A uniform grid. The axes come x first; a field's values lie in [z,] y, x order, without ghosts.
@@ -25,6 +28,16 @@ struct Slab {
 };
 
 inline Slab middle_plane(const Mesh& mesh) { return {mesh.size() == 3 ? mesh[2].cells / 2 : 0, 1}; }
+
+/// Evenly spaced points along one axis of a field.
+struct Comb {
+    [[nodiscard]] std::int64_t at(std::int64_t n) const { return first + n * stride; }
+
+    std::int64_t first = 0, stride = 1, count = 1;
+};
+
+/// Along x, y and z. The values of its points lie in the order of a field's.
+using Sampling = std::array<Comb, 3>;
 
 struct Field {
     std::string name;

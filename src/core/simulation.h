@@ -55,12 +55,15 @@ public:
     /// The arrays that make up the state. Pictures show the first unless told otherwise.
     [[nodiscard]] virtual std::vector<Field> fields() const = 0;
     [[nodiscard]] virtual std::vector<double> read(const Field& field, const Slab& slab) = 0;
+    /// For a screen. By default it is picked from `read`; a solver does better on its device.
+    [[nodiscard]] virtual std::vector<float> sample(const Field& field, const Sampling& sampling);
     /// What a network has in place of a mesh and fields.
     [[nodiscard]] virtual std::optional<LinkLoads> link_loads() const { return std::nullopt; }
     /// Likewise a solver of particles, whose fields only name what a picture may be coloured by.
     [[nodiscard]] virtual bool has_spheres() const { return false; }
     [[nodiscard]] virtual Spheres spheres() { return {}; }
-    [[nodiscard]] virtual Sprites sprites(const SpriteRequest& /*request*/) { return {}; }
+    /// Like `sample`, and by default picked from `spheres`.
+    [[nodiscard]] virtual Sprites sprites(const SpriteRequest& request);
     /// Of a solver that keeps to the clock while it is watched: how long a step lasts. Else 0.
     [[nodiscard]] virtual double watched_step_seconds() const { return 0; }
     /// Those that the input names, to read or to write in `folder`. No save may replace them.

@@ -3,12 +3,16 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace whorl {
+
+/// Spheres that have a record of this name, of red, green and blue from 0 to 1, are drawn in it.
+inline constexpr std::string_view own_colour = "colour";
 
 /// What a solver of particles has in place of a mesh and fields. It is a view, which holds until
 /// the simulation is next touched.
@@ -25,7 +29,9 @@ struct Spheres {
 
         /// Of a dataset within the species.
         [[nodiscard]] std::string path(std::size_t component) const {
-            return columns.size() == 1 ? name : name + '/' + "xyz"[component];
+            if (columns.size() == 1) return name;
+            return name + '/' +
+                   (name == own_colour ? columns[component] : std::string{"xyz"[component]});
         }
     };
 
@@ -41,8 +47,8 @@ struct Spheres {
     std::vector<Record> records;
 };
 
-/// Spheres that have a record of this name, of red, green and blue from 0 to 1, are drawn in it.
-inline constexpr std::string_view own_colour = "colour";
+/// A column, the length of a vector, or `own_colour` as the whole number 0xRRGGBB.
+std::function<double(std::size_t row)> quantity_of(const Spheres& spheres, std::string_view name);
 
 /// A sphere as a screen needs it. For `own_colour` the value is the whole number 0xRRGGBB.
 struct Sprite {
@@ -63,5 +69,16 @@ struct Sprites {
     int dimensions = 3;
     std::array<double, 3> low{}, high{};  ///< of the simulation's box
 };
+
+/// A sphere is shown if its id times this, modulo 2^32, is at most the limit. It is the golden
+/// ratio's share of 2^32, which spreads any run of ids evenly.
+inline constexpr std::uint32_t thinning_factor = 2654435769;
+
+/// It aims a little low, since those beyond `most` would be cut off at random.
+inline std::uint32_t thinning_limit(std::size_t most, std::size_t in_request) {
+    if (in_request <= most) return UINT32_MAX;
+    return static_cast<std::uint32_t>(0.98 * UINT32_MAX * static_cast<double>(most) /
+                                      static_cast<double>(in_request));
+}
 
 }  // namespace whorl

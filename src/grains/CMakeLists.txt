@@ -1,6 +1,6 @@
 whorl_room(grains
     engine/contacts.cpp engine/engine.cpp engine/margin.cpp engine/stepper.cpp engine/store.cpp
-    engine/totals.cpp
+    engine/sprites.cpp engine/totals.cpp
     model/attributes.cpp model/bed.cpp model/box.cpp model/collision.cpp model/fix.cpp
     model/lattice.cpp model/pour.cpp model/random.cpp model/region.cpp model/velocities.cpp
     output/data_file.cpp output/dump.cpp output/files.cpp output/number_format.cpp output/saved.cpp
@@ -18,3 +18,5 @@ whorl_add_kernels(TARGET whorl_grains NAME grains_carry SOURCE grains/kernels/ca
     KERNELS sample_grains keep_springs move_grains restore_springs)
 whorl_add_kernels(TARGET whorl_grains NAME grains_totals SOURCE grains/kernels/totals.h NO_VECTORS
     KERNELS total_grains total_parts)
+whorl_add_kernels(TARGET whorl_grains NAME grains_sprites SOURCE grains/kernels/sprites.h NO_VECTORS
+    KERNELS count_sprites pick_sprites)

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "grains/interpreter.h"
@@ -11,6 +12,15 @@
 
 namespace whorl::grains {
 namespace {
+
+Extent extent_of(const std::vector<Sprite>& sprites) {
+    Extent extent{{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
+    for (const Sprite& sprite : sprites) {
+        const Triple centre{sprite.x, sprite.y, sprite.z};
+        extent = hull_of(extent, {centre, centre});
+    }
+    return extent;
+}
 
 /// Its steps are counted over all runs, whatever `reset_timestep` and `clear` do.
 class GrainsSimulation final : public Simulation {
@@ -28,6 +38,18 @@ public:
     [[nodiscard]] Spheres spheres() override {
         World& world = session_->world;
         return spheres_of(world.bed.view(), world.has_box() ? session_->box() : world.box);
+    }
+
+    [[nodiscard]] Sprites sprites(const SpriteRequest& request) override {
+        if (!run_) return Simulation::sprites(request);
+        Sprites sprites = engine_.sprites(request);
+        // The true extent of the grains would cost as much as a step.
+        Box box = session_->world.box;
+        if (box.follows_particles()) box.follow(extent_of(sprites.shown));
+        sprites.dimensions = box.dimensions;
+        sprites.low = box.low;
+        sprites.high = box.high;
+        return sprites;
     }
 
     [[nodiscard]] std::vector<std::filesystem::path> named_files(

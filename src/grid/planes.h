@@ -22,10 +22,9 @@ public:
     /// The points of `area`, row by row.
     [[nodiscard]] std::vector<double> read(int plane, Rect area) const;
     void write(int plane, Rect area, std::span<const double> values);
-
-private:
     [[nodiscard]] device::Window window(int plane, Rect area) const;
 
+private:
     int pitch_;
     int count_;
     device::Buffer<double> buffer_;

@@ -25,18 +25,19 @@ public:
     static double bytes_for(Points points, int slots, Precision precision);
 
     [[nodiscard]] const VolumeLayout& layout() const { return layout_; }
+    [[nodiscard]] Precision precision() const { return precision_; }
     [[nodiscard]] device::Buffer<Storage>& buffer() { return buffer_; }
 
     /// Whole planes of constant z from `first_plane` on, without ghosts, x running fastest.
     void read(int slot, int first_plane, std::span<double> values) const;
     void write(int slot, int first_plane, std::span<const double> values);
+    [[nodiscard]] device::Window window(int slot, int plane) const;
 
     /// How many planes these values are. Throws std::logic_error unless there are such planes.
     [[nodiscard]] int planes_in(int first_plane, std::size_t values) const;
 
 private:
     [[nodiscard]] std::size_t plane_size() const;
-    [[nodiscard]] device::Window window(int slot, int plane) const;
 
     VolumeLayout layout_;
     Precision precision_;

@@ -88,6 +88,10 @@ public:
         return solver_.read(state_field(field).plane);
     }
 
+    std::vector<float> sample(const Field& field, const Sampling& sampling) override {
+        return solver_.sample(state_field(field).plane, sampling);
+    }
+
     void load(const std::filesystem::path& initial) override {
         for (const StateField& field : state_fields) {
             const io::Shape shape = io::shape_of(mesh(), field.centering);

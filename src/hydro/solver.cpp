@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "device/kernel.h"
+#include "grid/sampler.h"
 #include "hydro/classic_step.h"
 #include "hydro/fused_step.h"
 #include "hydro/workspace.h"
@@ -86,6 +87,7 @@ public:
     }
 
     Workspace space;
+    grid::Sampler sampler{space.device};
     Clock clock{};
 
 private:
@@ -132,6 +134,10 @@ Solver::~Solver() = default;
 
 std::vector<double> Solver::read(int plane) const {
     return implementation_->space.state.read(plane, implementation_->area_of(plane));
+}
+
+std::vector<float> Solver::sample(int plane, const Sampling& sampling) {
+    return implementation_->sampler(implementation_->space.state, plane, sampling);
 }
 
 void Solver::write(int plane, std::span<const double> values) {

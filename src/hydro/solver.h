@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "core/mesh.h"
 #include "device/device.h"
 #include "device/profile.h"
 #include "hydro/problem.h"
@@ -26,6 +27,7 @@ public:
 
     /// MASS (the density), ENERGY, XVEL, YVEL or, once started, VISCOSITY (q / density).
     [[nodiscard]] std::vector<double> read(int plane) const;
+    [[nodiscard]] std::vector<float> sample(int plane, const Sampling& sampling);
     void write(int plane, std::span<const double> values);
 
     /// Before `start` or between batches. Compiles; after an Error the old shape holds.

@@ -6,55 +6,17 @@
 #include <optional>
 
 #include "core/error.h"
-#include "core/text.h"
 #include "device/capacity.h"
 #include "io/hdf5.h"
 #include "io/openpmd.h"
+#include "io/openpmd_file.h"
 
 namespace whorl::io {
 namespace {
 
-using hdf5::checked;
 using hdf5::Failure;
 using hdf5::Handle;
-
-std::vector<std::string> members(hid_t group) {
-    H5G_info_t info{};
-    checked(H5Gget_info(group, &info));
-    std::vector<std::string> names(info.nlinks);
-    for (hsize_t i = 0; i < info.nlinks; ++i) {
-        const auto get_name = [&](char* to, std::size_t size) {
-            return checked(H5Lget_name_by_idx(group, ".", H5_INDEX_NAME, H5_ITER_INC, i, to, size,
-                                              H5P_DEFAULT));
-        };
-        names[i].resize(get_name(nullptr, 0));
-        get_name(names[i].data(), names[i].size() + 1);
-    }
-    return names;
-}
-
-void check_format(hid_t file) {
-    if (checked(H5Aexists(file, format_attribute)) == 0) return;
-    const Handle attribute(H5Aopen(file, format_attribute, H5P_DEFAULT));
-    if (checked(H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute)))) != 1) {
-        throw Failure(fmt::format("{} is not one number", format_attribute));
-    }
-    std::uint32_t version = 0;
-    checked(H5Aread(attribute, H5T_NATIVE_UINT32, &version));
-    if (version > format_version) {
-        throw Failure(fmt::format("it has format {}, from a newer Whorl; this one reads up to {}",
-                                  version, format_version));
-    }
-}
-
-std::optional<std::int64_t> last_step(hid_t file) {
-    if (checked(H5Lexists(file, "data", H5P_DEFAULT)) == 0) return std::nullopt;
-    const Handle data(H5Oopen(file, "data", H5P_DEFAULT));
-    if (H5Iget_type(data) != H5I_GROUP) return std::nullopt;
-    std::optional<std::int64_t> last;
-    for (const std::string& name : members(data)) last = std::max(last, parse_integer(name));
-    return last;
-}
+using hdf5::members;
 
 Handle open_dataset(hid_t file, const std::string& name) {
     const std::optional<std::int64_t> step = last_step(file);
@@ -70,7 +32,7 @@ Handle open_dataset(hid_t file, const std::string& name) {
     return dataset;
 }
 
-std::vector<double> read_dataset(hid_t dataset, const Shape& shape, const Slab& slab) {
+void check_dataset(hid_t dataset, const Shape& shape) {
     const H5T_class_t type = H5Tget_class(Handle(H5Dget_type(dataset)));
     if (type != H5T_FLOAT && type != H5T_INTEGER) {
         throw Failure("it holds neither real numbers nor integers");
@@ -80,15 +42,12 @@ std::vector<double> read_dataset(hid_t dataset, const Shape& shape, const Slab& 
                                   fmt::join(stored, ", "), fmt::join(shape, ", ")));
     }
     hdf5::require_filters(dataset);
-    return hdf5::read_slab(dataset, slab);
 }
 
 template <class Use>
 auto with_file(const std::filesystem::path& path, const std::string& name, const Use& use) try {
     const hdf5::Guard guard;
-    const Handle file = hdf5::open_file(path);
-    check_format(file);
-    return use(file);
+    return use(open_readable(path));
 } catch (const Failure& failure) {
     throw InputError(fmt::format("{}: cannot read {}: {}", path.string(), name, failure.what()));
 }
@@ -101,9 +60,11 @@ Shape stored_shape(const std::filesystem::path& path, const std::string& name) {
 }
 
 std::vector<double> read_field(const std::filesystem::path& path, const std::string& name,
-                               const Shape& shape, const Slab& slab) {
+                               const Shape& shape, const Slab& slab, int axis) {
     return with_file(path, name, [&](hid_t file) {
-        return read_dataset(open_dataset(file, name), shape, slab);
+        const Handle dataset = open_dataset(file, name);
+        check_dataset(dataset, shape);
+        return hdf5::read_slab(dataset, slab, axis);
     });
 }
 
@@ -118,7 +79,8 @@ std::vector<double> read_particle_dataset(const std::filesystem::path& path,
         const Shape shape = hdf5::extents_of(dataset);
         if (shape.size() != 1) throw Failure("it must have one dimension");
         device::require_host_room(static_cast<double>(shape[0]) * sizeof(double), name);
-        return read_dataset(dataset, shape, {});
+        check_dataset(dataset, shape);
+        return hdf5::read_slab(dataset, {});
     });
 }
 

@@ -12,9 +12,9 @@ namespace whorl::io {
 
 Shape stored_shape(const std::filesystem::path& path, const std::string& name);
 
-/// The field must hold numbers, and have this shape.
+/// The field must hold numbers, and have this shape. `axis` is the one that the slab crosses.
 std::vector<double> read_field(const std::filesystem::path& path, const std::string& name,
-                               const Shape& shape, const Slab& slab = {});
+                               const Shape& shape, const Slab& slab = {}, int axis = 2);
 
 /// Such as `position/x`, of a species in the last step of a saved state.
 std::vector<double> read_particle_dataset(const std::filesystem::path& path,

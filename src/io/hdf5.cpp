@@ -1,8 +1,11 @@
 #include "io/hdf5.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cmath>
 #include <system_error>
 #include <vector>
 
@@ -34,17 +37,22 @@ struct SlabSpaces {
     Handle in_file, in_memory;
 };
 
-SlabSpaces slab_spaces(hid_t dataset, const Slab& slab) {
+SlabSpaces slab_spaces(hid_t dataset, const Slab& slab, int axis = 2) {
     const std::vector<std::int64_t> extents = extents_of(dataset);
     std::vector<hsize_t> counts(extents.begin(), extents.end());
     Handle in_file(H5Dget_space(dataset));
     if (counts.size() == 3) {
-        const std::array<hsize_t, 3> start{static_cast<hsize_t>(slab.first), 0, 0};
-        counts[0] = slab.planes;
+        std::array<hsize_t, 3> start{};
+        start[2 - axis] = slab.first;
+        counts[2 - axis] = slab.planes;
         checked(H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start.data(), nullptr, counts.data(),
                                     nullptr));
     }
     return {std::move(in_file), array_space(counts)};
+}
+
+std::size_t length_of(hid_t attribute) {
+    return checked(H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute))));
 }
 
 void write_attribute(hid_t object, const char* name, hid_t type, hid_t space, const void* data) {
@@ -129,6 +137,25 @@ Handle create_dataset(hid_t parent, const std::string& name, std::span<const std
                              H5P_DEFAULT, timeless(H5P_DATASET_CREATE), H5P_DEFAULT));
 }
 
+std::vector<std::string> members(hid_t group) {
+    H5G_info_t info{};
+    checked(H5Gget_info(group, &info));
+    std::vector<std::string> names(info.nlinks);
+    for (hsize_t i = 0; i < info.nlinks; ++i) {
+        const auto get_name = [&](char* to, std::size_t size) {
+            return checked(H5Lget_name_by_idx(group, ".", H5_INDEX_NAME, H5_ITER_INC, i, to, size,
+                                              H5P_DEFAULT));
+        };
+        names[i].resize(get_name(nullptr, 0));
+        get_name(names[i].data(), names[i].size() + 1);
+    }
+    return names;
+}
+
+bool has_member(hid_t group, const std::string& name) {
+    return checked(H5Lexists(group, name.c_str(), H5P_DEFAULT)) > 0;
+}
+
 std::vector<std::int64_t> extents_of(hid_t dataset) {
     const Handle space(H5Dget_space(dataset));
     std::vector<hsize_t> extents(checked(H5Sget_simple_extent_ndims(space)));
@@ -142,8 +169,8 @@ void require_filters(hid_t dataset) {
     }
 }
 
-std::vector<double> read_slab(hid_t dataset, const Slab& slab) {
-    const SlabSpaces spaces = slab_spaces(dataset, slab);
+std::vector<double> read_slab(hid_t dataset, const Slab& slab, int axis) {
+    const SlabSpaces spaces = slab_spaces(dataset, slab, axis);
     std::vector<double> values(checked(H5Sget_simple_extent_npoints(spaces.in_memory)));
     checked(H5Dread(dataset, H5T_NATIVE_DOUBLE, spaces.in_memory, spaces.in_file, H5P_DEFAULT,
                     values.data()));
@@ -154,6 +181,39 @@ void write_slab(hid_t dataset, const Slab& slab, std::span<const double> values)
     const SlabSpaces spaces = slab_spaces(dataset, slab);
     checked(H5Dwrite(dataset, H5T_NATIVE_DOUBLE, spaces.in_memory, spaces.in_file, H5P_DEFAULT,
                      values.data()));
+}
+
+bool has_attribute(hid_t object, const char* name) { return checked(H5Aexists(object, name)) > 0; }
+
+std::vector<double> real_attribute(hid_t object, const char* name, std::size_t count) {
+    if (!has_attribute(object, name))
+        throw Failure(fmt::format("the attribute {} is missing", name));
+    const Handle attribute(H5Aopen(object, name, H5P_DEFAULT));
+    std::vector<double> values(count);
+    if (length_of(attribute) != count || H5Aread(attribute, H5T_NATIVE_DOUBLE, values.data()) < 0 ||
+        !std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) {
+        throw Failure(count == 1 ? fmt::format("{} is not one number", name)
+                                 : fmt::format("{} is not {} finite numbers", name, count));
+    }
+    return values;
+}
+
+std::vector<std::string> text_attribute(hid_t object, const char* name) {
+    if (!has_attribute(object, name)) return {};
+    const Handle attribute(H5Aopen(object, name, H5P_DEFAULT));
+    const Handle type(H5Aget_type(attribute));
+    if (H5Tget_class(type) != H5T_STRING || H5Tis_variable_str(type) != 0) {
+        throw Failure(fmt::format("{} is not text of a fixed length", name));
+    }
+    const std::size_t width = H5Tget_size(type);
+    std::string padded(length_of(attribute) * width, '\0');
+    checked(H5Aread(attribute, type, padded.data()));
+    std::vector<std::string> texts;
+    for (std::size_t start = 0; start < padded.size(); start += width) {
+        const std::string text = padded.substr(start, width);
+        texts.push_back(text.substr(0, text.find('\0')));
+    }
+    return texts;
 }
 
 void set_attribute(hid_t object, const char* name, std::uint32_t value) {

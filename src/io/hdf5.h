@@ -71,12 +71,22 @@ Handle create_group(hid_t parent, const std::string& name);
 Handle create_dataset(hid_t parent, const std::string& name, std::span<const std::int64_t> shape,
                       hid_t type = H5T_IEEE_F64LE);
 
+/// In the order of their names.
+std::vector<std::string> members(hid_t group);
+bool has_member(hid_t group, const std::string& name);
+
 std::vector<std::int64_t> extents_of(hid_t dataset);
 /// Throws Failure unless this HDF5 library can unpack the dataset.
 void require_filters(hid_t dataset);
-/// A slab of a dataset that is not 3D is all of it.
-std::vector<double> read_slab(hid_t dataset, const Slab& slab);
+/// A slab of a dataset that is not 3D is all of it. It crosses `axis`, where x is 0.
+std::vector<double> read_slab(hid_t dataset, const Slab& slab, int axis = 2);
 void write_slab(hid_t dataset, const Slab& slab, std::span<const double> values);
+
+bool has_attribute(hid_t object, const char* name);
+/// Throws Failure unless it holds `count` finite numbers.
+std::vector<double> real_attribute(hid_t object, const char* name, std::size_t count);
+/// Strings of a fixed length. None if the attribute is absent.
+std::vector<std::string> text_attribute(hid_t object, const char* name);
 
 void set_attribute(hid_t object, const char* name, std::uint32_t value);
 void set_attribute(hid_t object, const char* name, std::span<const std::uint64_t> values);

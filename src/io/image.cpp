@@ -12,7 +12,7 @@ namespace whorl::io {
 
 static_assert(sizeof(Rgb) == PNG_IMAGE_PIXEL_SIZE(PNG_FORMAT_RGB));
 
-void write_png(const std::filesystem::path& path, const Image& image) {
+std::string encode_png(const std::filesystem::path& path, const Image& image) {
     png_image png{};
     png.version = PNG_IMAGE_VERSION;
     png.width = image.width();
@@ -26,7 +26,11 @@ void write_png(const std::filesystem::path& path, const Image& image) {
                     fmt::format("{}: cannot write: {}", path.string(), png.message));
     }
     bytes.resize(size);
-    write_whole(path, bytes);
+    return bytes;
+}
+
+void write_png(const std::filesystem::path& path, const Image& image) {
+    write_whole(path, encode_png(path, image));
 }
 
 }  // namespace whorl::io

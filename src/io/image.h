@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <string>
 #include <vector>
 
 namespace whorl::io {
@@ -36,6 +37,9 @@ private:
     int height_;
     std::vector<Rgb> pixels_;
 };
+
+/// The bytes of a PNG file. `path` is for the message of an Error `write_failed`.
+std::string encode_png(const std::filesystem::path& path, const Image& image);
 
 /// The file appears whole or not at all. Throws Error `write_failed`.
 void write_png(const std::filesystem::path& path, const Image& image);

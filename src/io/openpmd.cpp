@@ -61,6 +61,17 @@ void describe_field(hid_t dataset, const Mesh& mesh, Centering centering) {
     describe_record(dataset);
 }
 
+void list_fields(hid_t group, const std::vector<Field>& fields) {
+    std::vector<std::string> names;
+    std::vector<std::string> signed_names;
+    for (const Field& field : fields) {
+        names.push_back(field.name);
+        if (field.is_signed) signed_names.push_back(field.name);
+    }
+    if (!names.empty()) set_attribute(group, fields_attribute, names);
+    if (!signed_names.empty()) set_attribute(group, signed_attribute, signed_names);
+}
+
 void write_record(hid_t species, const Spheres::Record& record, std::size_t count) {
     using enum Spheres::Record::Type;
     const hid_t whole = record.type == identifier ? H5T_STD_U64LE : H5T_STD_I64LE;
@@ -73,25 +84,28 @@ void write_record(hid_t species, const Spheres::Record& record, std::size_t coun
                                               record.type == real ? H5T_IEEE_F64LE : whole);
         if (!is_vector) describe_record(dataset);
         set_attribute(dataset, "unitSI", 1.0);
+        set_attribute(dataset, column_attribute, record.columns[component]);
         for (std::size_t row = 0; row < count; ++row) values[row] = record.at(row, component);
         if (count > 0) hdf5::write_slab(dataset, {}, values);
         dataset.close();
     }
 }
 
-void write_spheres(hid_t step, const Spheres& spheres) {
+void write_spheres(hid_t step, const Spheres& spheres, const std::vector<Field>& fields) {
     const Handle species =
         hdf5::create_group(hdf5::create_group(step, "particles"), spheres.species);
-    set_attribute(species, "whorlBoxLow", spheres.low);
-    set_attribute(species, "whorlBoxHigh", spheres.high);
+    set_attribute(species, box_low_attribute, spheres.low);
+    set_attribute(species, box_high_attribute, spheres.high);
+    set_attribute(species, dimensions_attribute, static_cast<std::uint32_t>(spheres.dimensions));
+    list_fields(species, fields);
     for (const Spheres::Record& record : spheres.records)
         write_record(species, record, spheres.count);
 
     // The standard asks for this record. Its components are constants.
     const Handle offset = hdf5::create_group(species, "positionOffset");
     describe_record(offset);
-    for (const char* axis : {"x", "y", "z"}) {
-        const Handle component = hdf5::create_group(offset, axis);
+    for (std::size_t axis = 0; axis < spheres.record("position").columns.size(); ++axis) {
+        const Handle component = hdf5::create_group(offset, {"xyz"[axis]});
         set_attribute(component, "value", 0.0);
         set_attribute(component, "shape", std::array{std::uint64_t{spheres.count}});
         set_attribute(component, "unitSI", 1.0);
@@ -107,10 +121,11 @@ void write_step(hid_t file, const Snapshot& snapshot) {
 
     if (snapshot.spheres) {
         set_attribute(file, "particlesPath", "particles/");
-        return write_spheres(step, *snapshot.spheres);
+        return write_spheres(step, *snapshot.spheres, snapshot.fields);
     }
     set_attribute(file, "meshesPath", "meshes/");
     const Handle meshes = hdf5::create_group(step, "meshes");
+    list_fields(meshes, snapshot.fields);
     for (const Field& field : snapshot.fields) {
         const Shape shape = shape_of(snapshot.mesh, field.centering);
         Handle dataset = hdf5::create_dataset(meshes, field.name, shape);

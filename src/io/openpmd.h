@@ -14,6 +14,17 @@ namespace whorl::io {
 constexpr std::uint32_t format_version = 1;
 constexpr const char* format_attribute = "whorlFormat";
 
+// What pictures need and the standard has no place for.
+/// Of the group of meshes or of a species: the solver's fields in order, and the signed ones.
+constexpr const char* fields_attribute = "whorlFields";
+constexpr const char* signed_attribute = "whorlSignedFields";
+/// Of a species.
+constexpr const char* box_low_attribute = "whorlBoxLow";
+constexpr const char* box_high_attribute = "whorlBoxHigh";
+constexpr const char* dimensions_attribute = "whorlDimensions";
+/// Of a component of a record: its name in a table.
+constexpr const char* column_attribute = "whorlColumn";
+
 /// What made a file.
 struct Provenance {
     std::string whorl_version;

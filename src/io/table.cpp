@@ -136,12 +136,14 @@ void write_table(const std::filesystem::path& path, const Table& table, int thre
 void write_sphere_table(const std::filesystem::path& path, const Spheres& spheres) {
     Table table{.head = {}, .rows = spheres.count, .fill = {}};
     RowWriter head(table.style, table.head);
-    for (const Spheres::Record& record : spheres.records) {
+    std::vector<Spheres::Record> records = spheres.records;
+    std::erase_if(records, [](const Spheres::Record& record) { return !record.is_in_tables; });
+    for (const Spheres::Record& record : records) {
         for (const std::string& column : record.columns) head.name(column);
     }
     head.end_row();
     table.fill = [&](std::size_t row, RowWriter& writer) {
-        for (const Spheres::Record& record : spheres.records) {
+        for (const Spheres::Record& record : records) {
             for (std::size_t n = 0; n < record.columns.size(); ++n) {
                 if (record.type == Spheres::Record::Type::real) {
                     writer.real(record.at(row, n));

@@ -48,7 +48,7 @@ struct Table {
 void write_table(const std::filesystem::path& path, const Table& table, int threads,
                  const std::function<void()>& checkpoint);
 
-/// A row for each, and a column for each component of each record.
+/// A row for each, and a column for each component of each record that `is_in_tables`.
 void write_sphere_table(const std::filesystem::path& path, const Spheres& spheres);
 
 }  // namespace whorl::io

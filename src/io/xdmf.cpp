@@ -34,7 +34,7 @@ constexpr std::string_view mesh_shape = R"(
 
 constexpr std::string_view cloud_shape = R"(
       <Topology TopologyType="Polyvertex" NumberOfElements="{count}" NodesPerElement="1"/>
-      <Geometry GeometryType="X_Y_Z">
+      <Geometry GeometryType="XYZ">
         {components}
       </Geometry>)";
 
@@ -46,7 +46,7 @@ constexpr std::string_view empty_cloud = R"(
       </Geometry>)";
 
 constexpr std::string_view interleaved =
-    R"xml(<DataItem ItemType="Function" Function="JOIN($0, $1, $2)" Precision="8" Dimensions="{count} 3">
+    R"xml(<DataItem ItemType="Function" Function="JOIN($0, $1, {third})" Precision="8" Dimensions="{count} 3">
         {components}
         </DataItem>)xml";
 
@@ -124,26 +124,27 @@ std::string describe_mesh(const std::string& file, const Snapshot& snapshot) {
 
 std::string describe_spheres(const std::string& file, std::int64_t step, const Spheres& spheres) {
     if (spheres.count == 0) return std::string(empty_cloud);
-    const auto components = [&](const Spheres::Record& record) {
+    const auto values_in = [&](const Spheres::Record& record) {
         std::vector<std::string> items;
         for (std::size_t n = 0; n < record.columns.size(); ++n) {
             const std::string dataset = species_path(step, spheres.species) + record.path(n);
             items.push_back(fmt::format(stored_item, arg("shape", spheres.count),
                                         arg("source", source(file, dataset))));
         }
-        return fmt::format("{}", fmt::join(items, "\n        "));
+        if (items.size() == 1) return items.front();
+        // VTK's points and vectors always have three components.
+        return fmt::format(interleaved, arg("count", spheres.count),
+                           arg("third", items.size() == 3 ? "$2" : "0 * $0"),
+                           arg("components", fmt::join(items, "\n        ")));
     };
     std::string text = fmt::format(cloud_shape, arg("count", spheres.count),
-                                   arg("components", components(spheres.record("position"))));
+                                   arg("components", values_in(spheres.record("position"))));
     for (const Spheres::Record& record : spheres.records) {
         if (record.name == "position") continue;
         const bool is_vector = record.columns.size() > 1;
-        std::string items = components(record);
-        if (is_vector)
-            items = fmt::format(interleaved, arg("count", spheres.count), arg("components", items));
         text += fmt::format(attribute, arg("name", escaped(record.name)),
                             arg("type", is_vector ? "Vector" : "Scalar"), arg("centre", "Node"),
-                            arg("values", items));
+                            arg("values", values_in(record)));
     }
     return text;
 }

@@ -8,6 +8,6 @@ target_link_libraries(whorl_mhd PUBLIC whorl_io whorl_stencil)
 whorl_add_kernels_in_both_precisions(TARGET whorl_mhd NAME mhd_stage SOURCE mhd/kernels/stage.h
     KERNELS advance_stage)
 whorl_add_kernels_in_both_precisions(TARGET whorl_mhd NAME mhd_plain SOURCE mhd/kernels/plain.h
-    KERNELS close_mhd_step find_magnetic_field tally_bricks)
+    KERNELS close_mhd_step find_magnetic_field sample_magnetic_field tally_bricks)
 whorl_add_kernels_in_both_precisions(TARGET whorl_mhd NAME mhd_shock SOURCE mhd/kernels/shock.h
     KERNELS find_compression widen_compression smooth_compression)

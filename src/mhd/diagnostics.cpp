@@ -19,7 +19,8 @@ Diagnostics::Diagnostics(device::Device& device, device::Program& program, const
       bricks_(grid::share_out(grid::whole_of(load_of(problem).layout), device.properties(), 64)),
       tallies_(device, std::size_t{TALLIES} * bricks_.count),
       tally_(program, "tally_bricks"),
-      curl_(program, "find_magnetic_field") {}
+      curl_(program, "find_magnetic_field"),
+      sample_curl_(program, "sample_magnetic_field") {}
 
 Statistics Diagnostics::statistics(grid::Volume& state, grid::Volume& earlier) {
     tally_(bricks_.count, state.layout(), bricks_, scales_, model_, state.buffer(),
@@ -54,6 +55,15 @@ void Diagnostics::read_magnetic_field(grid::Volume& earlier, int axis, int first
         field.read(0, 0,
                    values.subspan((slab.z0 - first_plane) * plane, (slab.z1 - slab.z0) * plane));
     }
+}
+
+std::vector<float> Diagnostics::sample_magnetic_field(grid::Sampler& sampler, grid::Volume& earlier,
+                                                      int axis, const Sampling& sampling) {
+    return sampler(earlier, sampling,
+                   [&](int groups, const Picks& picks, device::Buffer<float>& to) {
+                       sample_curl_(groups, earlier.layout(), picks, scales_, model_, axis,
+                                    earlier.buffer(), to);
+                   });
 }
 
 }  // namespace whorl::mhd

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "grid/sampler.h"
 #include "mhd/model.h"
 #include "mhd/solver.h"
 
@@ -17,6 +18,9 @@ public:
     [[nodiscard]] Statistics statistics(grid::Volume& state, grid::Volume& earlier);
     void read_magnetic_field(grid::Volume& earlier, int axis, int first_plane,
                              std::span<double> values);
+    [[nodiscard]] std::vector<float> sample_magnetic_field(grid::Sampler& sampler,
+                                                           grid::Volume& earlier, int axis,
+                                                           const Sampling& sampling);
 
 private:
     device::Device& device_;
@@ -30,6 +34,7 @@ private:
     device::Kernel<VolumeLayout, Bricks, Scales, MhdModel, int, const Storage*, VolumeLayout,
                    Storage*>
         curl_;
+    device::Kernel<VolumeLayout, Picks, Scales, MhdModel, int, const Storage*, float*> sample_curl_;
 };
 
 }  // namespace whorl::mhd

@@ -96,9 +96,11 @@ public:
     }
 
     std::vector<double> read(const Field& field, const Slab& slab) override {
-        const auto variable = std::ranges::find(conf_.variables, field.name, field_name);
-        if (variable == conf_.variables.end()) throw std::logic_error("no field " + field.name);
-        return source()(*variable, slab);
+        return source()(variable_of(field), slab);
+    }
+
+    std::vector<float> sample(const Field& field, const Sampling& sampling) override {
+        return solver_.sample(variable_of(field), sampling);
     }
 
     void load(const fs::path& initial) override {
@@ -166,6 +168,12 @@ public:
     }
 
 private:
+    [[nodiscard]] Variable variable_of(const Field& field) const {
+        const auto variable = std::ranges::find(conf_.variables, field.name, field_name);
+        if (variable == conf_.variables.end()) throw std::logic_error("no field " + field.name);
+        return *variable;
+    }
+
     /// The solver counts from the start of this run, which may continue another.
     [[nodiscard]] Epoch now() const {
         return {conf_.first.step + solver_.now().step, conf_.first.time + solver_.now().time};

@@ -35,7 +35,8 @@ struct Helpers {
         : ghosts(device, problem.precision, boundaries_of(problem), problem.spacing),
           plain(device.build(plain_modules.in(problem.precision), {})),
           close(*plain, "close_mhd_step"),
-          diagnostics(device, *plain, problem) {
+          diagnostics(device, *plain, problem),
+          sampler(device) {
         if (problem.switches.shock) shock.emplace(device, problem);
     }
 
@@ -43,6 +44,7 @@ struct Helpers {
     std::shared_ptr<device::Program> plain;
     device::Kernel<ClockRule, int, double, int, const double*, const double*, StepClock*> close;
     Diagnostics diagnostics;
+    grid::Sampler sampler;
     std::optional<ShockViscosity> shock;
 };
 
@@ -170,6 +172,19 @@ void Solver::read(Variable variable, int first_plane, std::span<double> values) 
         (variable == Variable::shock ? self.spare : self.state)
             .read(slot_of(self.problem.switches, variable), first_plane, values);
     }
+}
+
+std::vector<float> Solver::sample(Variable variable, const Sampling& sampling) {
+    Implementation& self = *implementation_;
+    if (!self.problem.switches.has(variable))
+        return std::vector<float>(sampling[0].count * sampling[1].count * sampling[2].count);
+    if (variable >= Variable::bx) {
+        const int axis = static_cast<int>(variable) - static_cast<int>(Variable::bx);
+        return self.helpers.diagnostics.sample_magnetic_field(self.helpers.sampler, self.spare,
+                                                              axis, sampling);
+    }
+    return self.helpers.sampler(variable == Variable::shock ? self.spare : self.state,
+                                slot_of(self.problem.switches, variable), sampling);
 }
 
 void Solver::write(Variable variable, int first_plane, std::span<const double> values) {

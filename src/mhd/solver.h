@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "core/mesh.h"
 #include "device/device.h"
 #include "mhd/problem.h"
 #include "stencil/shape.h"
@@ -67,6 +68,7 @@ public:
     void read(Variable variable, int first_plane, std::span<double> values);
     /// Likewise, for an evolved field and before `start`.
     void write(Variable variable, int first_plane, std::span<const double> values);
+    [[nodiscard]] std::vector<float> sample(Variable variable, const Sampling& sampling);
 
     /// Before `start` or between batches. Compiles; after an Error the old shape holds.
     void reshape(const stencil::Shape& shape);

@@ -6,6 +6,9 @@
 
 namespace whorl::runner {
 
+/// Those that mean the same for every input. Throws InputError.
+void check_options(const RunOptions& options);
+
 /// `whorl::run`, for an input that has been read. `elapsed` counts from the start of the run.
 RunResult run_input(const Input& input, const RunOptions& options, const Stopwatch& elapsed);
 

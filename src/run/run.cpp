@@ -21,13 +21,6 @@ void check_count(std::string_view option, std::int64_t count) {
     if (count < 0) throw InputError(fmt::format("{} {}: cannot be negative", option, count));
 }
 
-void check_options(const RunOptions& options) {
-    check_count("--steps", options.steps.value_or(0));
-    check_count("--threads", options.threads);
-    check_count("--every", options.every);
-    if (options.out.empty()) throw InputError("--out: the name is empty; use . for this folder");
-}
-
 /// Null if the solver has nothing to tune.
 std::unique_ptr<tune::Autotuner> make_tuner(std::optional<tune::Tunable> tunable,
                                             tune::Machine& machine, Simulation& simulation,
@@ -64,6 +57,15 @@ std::string to_json(const RunResult& result, const Simulation& simulation,
 
 }  // namespace
 
+void runner::check_options(const RunOptions& options) {
+    check_count("--steps", options.steps.value_or(0));
+    check_count("--threads", options.threads);
+    check_count("--every", options.every);
+    if (options.port != 0 && !options.view)
+        throw InputError("--port is the live page's; add --view");
+    if (options.out.empty()) throw InputError("--out: the name is empty; use . for this folder");
+}
+
 RunResult runner::run_input(const Input& input, const RunOptions& options,
                             const Stopwatch& elapsed) {
     const Job job = read_job(input, options);
@@ -81,7 +83,7 @@ RunResult runner::run_input(const Input& input, const RunOptions& options,
 
 RunResult run(const RunOptions& options) try {
     const Stopwatch elapsed;
-    check_options(options);
+    runner::check_options(options);
     return runner::run_input(runner::read_input(options), options, elapsed);
 } catch (const std::bad_alloc&) {
     throw runner::out_of_memory();

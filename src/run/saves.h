@@ -7,6 +7,7 @@
 
 #include "core/input.h"
 #include "core/simulation.h"
+#include "view/style.h"
 #include "whorl/run.h"
 
 namespace whorl::runner {
@@ -32,7 +33,7 @@ private:
     Input input_;
     std::filesystem::path out_;
     std::vector<std::filesystem::path> patterns_;
-    Field pictured_;
+    view::Style style_;
     std::int64_t last_in_series_ = -1;
 };
 

@@ -4,7 +4,8 @@ find_file(WHORL_FONT DejaVuSans.ttf REQUIRED
     DOC "The TrueType font that is built in for the text of pictures")
 
 whorl_room(view colour_map.cpp curves.cpp figure.cpp lettering.cpp links.cpp picture.cpp
-    plot.cpp resample.cpp scale.cpp spheres.cpp)
+    plot.cpp resample.cpp scale.cpp spheres.cpp style.cpp)
+target_sources(whorl_view PRIVATE link_plan.cpp)
 whorl_embed(whorl_view font ${WHORL_FONT})
 target_include_directories(whorl_view SYSTEM PRIVATE ${WHORL_STB_INCLUDE_DIR})
 target_link_libraries(whorl_view PUBLIC whorl_io)

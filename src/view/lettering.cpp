@@ -34,7 +34,7 @@ std::vector<int> code_points(std::string_view text) {
     for (const unsigned char byte : text) {
         const int marker_bits = std::countl_one(byte);
         const int payload = byte & (0x7F >> marker_bits);
-        if (marker_bits == 1) {
+        if (marker_bits == 1 && !points.empty()) {
             points.back() = points.back() << 6 | payload;
         } else {
             points.push_back(payload);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,7 +25,6 @@ struct Layout {
     Box plot;
     std::optional<ColourBar> bar;
     std::vector<Tick> x_ticks, y_ticks;
-    std::string caption;
     int width = 0, height = 0;
 };
 
@@ -42,31 +42,52 @@ std::vector<Tick> horizontal_ticks(const Scale& scale, int width) {
     }
 }
 
-std::string caption_of(const io::Snapshot& snapshot, const Field& field) {
+/// The plane that a picture shows.
+struct Section {
+    std::array<int, 2> axes{};  ///< across and upwards
+    Mesh mesh;
+    std::array<int, 2> size{};  ///< in pixels
+    std::vector<double> values;
+    std::string caption;
+};
+
+std::string axis_letter(int axis) { return {"xyz"[axis]}; }
+
+std::string caption_of(const io::Snapshot& snapshot, const Field& field, const io::Slice& slice) {
     const Mesh& mesh = snapshot.mesh;
     const std::string flat = fmt::format("step {}  ·  time {}  ·  {} × {}", snapshot.step,
                                          typeset(snapshot.time), mesh[0].cells, mesh[1].cells);
     if (mesh.size() == 2) return flat + " cells";
-    const double place = static_cast<double>(middle_plane(mesh).first) +
-                         (field.centering == Centering::cell ? 0.5 : 0);
-    return fmt::format("{} × {} cells  ·  middle plane, z = {}", flat, mesh[2].cells,
-                       typeset(mesh[2].origin + place * mesh[2].spacing));
+    const Axis& axis = mesh[slice.axis];
+    const double place =
+        static_cast<double>(slice.index) + (field.centering == Centering::cell ? 0.5 : 0);
+    return fmt::format("{} × {} cells  ·  plane {}, {} = {}", flat, mesh[2].cells, slice.index,
+                       axis_letter(slice.axis), typeset(axis.origin + place * axis.spacing));
 }
 
-Layout lay_out(const io::Snapshot& snapshot, const Field& field, const Scale& colours) {
-    const Axis& x = snapshot.mesh[0];
-    const Axis& y = snapshot.mesh[1];
-    const double longer = std::max(length(x), length(y));
-    const int true_width = Box::rounded(length(x) / longer * longest_side);
-    const int true_height = Box::rounded(length(y) / longer * longest_side);
+Section section_of(const io::Snapshot& snapshot, const Style& style) {
+    const io::Slice slice = style.slice.value_or(io::Slice{2, middle_plane(snapshot.mesh).first});
+    Section section;
+    section.axes = {slice.axis == 0 ? 1 : 0, slice.axis == 2 ? 1 : 2};
+    section.mesh = {snapshot.mesh[section.axes[0]], snapshot.mesh[section.axes[1]]};
+    section.values = io::read_slice(snapshot, style.field, slice);
+    section.caption = caption_of(snapshot, style.field, slice);
+    const double longer = std::max(length(section.mesh[0]), length(section.mesh[1]));
+    for (int n = 0; n < 2; ++n) {
+        const int true_size = Box::rounded(length(section.mesh[n]) / longer * longest_side);
+        section.size[n] = std::max(true_size, shortest_side);
+        if (true_size < shortest_side) section.caption += "  ·  not to scale";
+    }
+    return section;
+}
 
+Layout lay_out(const Section& section, const Scale& colours, int caption_width) {
+    const Axis& x = section.mesh[0];
+    const Axis& y = section.mesh[1];
     Layout layout;
-    layout.caption = caption_of(snapshot, field);
-    if (std::min(true_width, true_height) < shortest_side) layout.caption += "  ·  not to scale";
-
     Box& plot = layout.plot;
-    plot.width = std::max(true_width, shortest_side);
-    plot.height = std::max(true_height, shortest_side);
+    plot.width = section.size[0];
+    plot.height = section.size[1];
     layout.x_ticks = horizontal_ticks(scale_of(x), plot.width);
     layout.y_ticks = vertical_ticks(scale_of(y), plot.height);
 
@@ -75,30 +96,35 @@ Layout lay_out(const io::Snapshot& snapshot, const Field& field, const Scale& co
     const ColourBar& bar =
         layout.bar.emplace(Box{plot.right() + margin, plot.top, 0, plot.height}, colours);
 
-    layout.width = std::max(bar.right(), plot.left + label.width(layout.caption) + margin);
+    layout.width = std::max(bar.right(), plot.left + caption_width + margin);
     layout.height = plot.bottom() + below_plot;
     return layout;
 }
 
 }  // namespace
 
-io::Image draw_field(const io::Snapshot& snapshot, const Field& field) {
-    const std::vector<double> values = snapshot.read(field, middle_plane(snapshot.mesh));
-    const Scale scale = Scale::covering(values, field.is_signed);
-    const ColourMap map =
-        scale.is_centred_on_zero() ? ColourMap::diverging() : ColourMap::sequential();
-    const Layout layout = lay_out(snapshot, field, scale);
+void frame_field(const io::Snapshot& snapshot, const Style& style, Framing& framing) {
+    const Section section = section_of(snapshot, style);
+    framing.cover(section.values, section.caption);
+}
+
+io::Image draw_field(const io::Snapshot& snapshot, const Style& style, Framing framing) {
+    const Section section = section_of(snapshot, style);
+    framing.cover(section.values, section.caption);
+    const Scale scale = style.scale_for(framing.values);
+    const ColourMap map = map_for(scale);
+    const Layout layout = lay_out(section, scale, framing.caption_width);
     const Box& plot = layout.plot;
     const std::vector<double> pixels =
-        resample(values, snapshot.mesh, field.centering, plot.width, plot.height);
+        resample(section.values, section.mesh, style.field.centering, plot.width, plot.height);
 
     io::Image image = sheet(layout.width, layout.height);
-    draw_heading(image, plot, field.name, layout.caption);
+    draw_heading(image, plot, style.title(), section.caption);
     paint_framed(image, plot,
                  [&](int x, int y) { return map(scale.share(pixels[y * plot.width + x])); });
     layout.bar->draw(image, map);
-    draw_x_axis(image, plot, layout.x_ticks, "x");
-    draw_y_axis(image, plot, layout.y_ticks, "y");
+    draw_x_axis(image, plot, layout.x_ticks, axis_letter(section.axes[0]));
+    draw_y_axis(image, plot, layout.y_ticks, axis_letter(section.axes[1]));
     return image;
 }
 

@@ -1,12 +1,15 @@
 #pragma once
 
-#include "core/mesh.h"
 #include "io/image.h"
 #include "io/snapshot.h"
+#include "view/style.h"
 
 namespace whorl::view {
 
-/// A field with a title, axes and a colour bar; of a 3D mesh, the middle plane of constant z.
-io::Image draw_field(const io::Snapshot& snapshot, const Field& field);
+/// A field with a title, axes and a colour bar; of a 3D mesh, one slice.
+io::Image draw_field(const io::Snapshot& snapshot, const Style& style, Framing framing = {});
+
+/// Widens `framing` to hold that picture.
+void frame_field(const io::Snapshot& snapshot, const Style& style, Framing& framing);
 
 }  // namespace whorl::view

@@ -10,19 +10,19 @@ namespace {
 constexpr io::Rgb dot_ink{33, 102, 172};
 constexpr double dot_width = 9;
 
-LogScale log_scale_of(const Plot& plot, double Plot::Point::*coordinate) {
+Scale log_scale_of(const Plot& plot, double Plot::Point::*coordinate) {
     double greatest = 1;
     for (const Plot::Point& point : plot.points) greatest = std::max(greatest, point.*coordinate);
-    return LogScale(greatest);
+    return counting_scale(greatest);
 }
 
 }  // namespace
 
 io::Image draw_log_log(const Plot& plot) {
-    const LogScale x_scale = log_scale_of(plot, &Plot::Point::x);
-    const LogScale y_scale = log_scale_of(plot, &Plot::Point::y);
-    const std::vector<Tick> x_ticks = x_scale.ticks();
-    const std::vector<Tick> y_ticks = y_scale.ticks();
+    const Scale x_scale = log_scale_of(plot, &Plot::Point::x);
+    const Scale y_scale = log_scale_of(plot, &Plot::Point::y);
+    const std::vector<Tick> x_ticks = x_scale.ticks(12);
+    const std::vector<Tick> y_ticks = y_scale.ticks(12);
     const Box box = chart_box(y_ticks);
 
     io::Image image(box.right() + margin, box.bottom() + below_plot, paper);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <span>
 #include <string>
 #include <vector>
@@ -11,22 +12,37 @@ struct Tick {
     std::string label;
 };
 
+/// How far the finite ones of some values reach.
+struct Reach {
+    double low = HUGE_VAL;
+    double high = -HUGE_VAL;
+    double least_positive = HUGE_VAL;
+
+    void cover(std::span<const double> values);
+};
+
 /// The range of an axis or a colour bar.
 class Scale {
 public:
     /// A range so narrow that it could only show rounding errors is widened about its middle.
     Scale(double low, double high);
 
-    /// For the finite ones of `values`. It is centred on zero if they are signed by nature, or
-    /// reach zero from below.
-    static Scale covering(std::span<const double> values, bool is_signed = false);
+    /// Both ends are above zero. What is not lies below the low end.
+    static Scale logarithmic(double low, double high);
 
-    [[nodiscard]] bool is_centred_on_zero() const { return low_ == -high_; }
+    /// It is centred on zero if the values are signed by nature, or reach zero from below.
+    static Scale covering(const Reach& reach, bool is_signed = false);
+
+    [[nodiscard]] bool is_centred_on_zero() const { return !is_logarithmic_ && low_ == -high_; }
+    /// Of a linear scale.
+    [[nodiscard]] double low() const { return low_; }
+    [[nodiscard]] double high() const { return high_; }
 
     /// 0 at the low end, 1 at the high end.
     [[nodiscard]] double share(double value) const;
 
     /// At multiples of 1, 2 or 5 times a power of ten, no closer than 1 / `intervals` of the scale.
+    /// A logarithmic scale has them at powers of ten; a short one at their doubles and halves too.
     [[nodiscard]] std::vector<Tick> ticks(double intervals) const;
 
 private:
@@ -34,23 +50,16 @@ private:
     [[nodiscard]] double half_width() const { return high_ / 2 - low_ / 2; }
     [[nodiscard]] double magnitude() const;
 
-    double low_;
+    [[nodiscard]] std::vector<Tick> even_ticks(const Scale& values, double intervals) const;
+    [[nodiscard]] std::vector<Tick> decade_ticks(double intervals) const;
+
+    double low_;  ///< of a logarithmic scale, the exponent
     double high_;
+    bool is_logarithmic_ = false;
 };
 
 /// A logarithmic axis from 1 to a power of ten, with a little room at both ends.
-class LogScale {
-public:
-    explicit LogScale(double greatest);
-
-    [[nodiscard]] double share(double value) const;
-
-    /// At the powers of ten; on a short scale at their doubles and halves too.
-    [[nodiscard]] std::vector<Tick> ticks() const;
-
-private:
-    int decades_;
-};
+Scale counting_scale(double greatest);
 
 /// `value` to five digits, typeset like the labels of ticks.
 std::string typeset(double value);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numbers>
 #include <vector>
 
 #include "view/figure.h"
@@ -19,52 +20,35 @@ constexpr int least_stage_side = 240;
 /// Along each axis of a pixel, for smooth edges.
 constexpr int samples = 2;
 
-std::vector<double> values_of(const Spheres& spheres, const std::string& name) {
-    std::vector<double> values(spheres.count);
-    for (const Spheres::Record& record : spheres.records) {
-        const auto column = std::ranges::find(record.columns, name);
-        for (std::size_t row = 0; row < spheres.count; ++row) {
-            if (column != record.columns.end()) {
-                values[row] = record.at(row, column - record.columns.begin());
-            } else if (record.name == name) {
-                values[row] = std::hypot(record.at(row, 0), record.at(row, 1), record.at(row, 2));
-            }
-        }
-    }
-    return values;
+io::Rgb unpacked_colour(double packed) {
+    const auto level = [bits = static_cast<std::uint32_t>(packed)](int shift) {
+        return static_cast<std::uint8_t>(bits >> shift);
+    };
+    return {level(16), level(8), level(0)};
 }
 
-/// From space to pixels: right, up, and towards the viewer.
+/// From space to the picture: right, up, and towards the viewer.
 class Camera {
 public:
-    explicit Camera(const Spheres& spheres) : low_(spheres.low), high_(spheres.high) {
-        if (spheres.dimensions == 3) {
-            const double turn = 0.5;
-            const double tilt = 0.4;
-            axes_ = {{{std::cos(turn), std::sin(turn), 0},
-                      {-std::sin(turn) * std::sin(tilt), std::cos(turn) * std::sin(tilt),
-                       std::cos(tilt)},
-                      {std::sin(turn) * std::cos(tilt), -std::cos(turn) * std::cos(tilt),
-                       std::sin(tilt)}}};
-        }
-        Place least{HUGE_VAL, HUGE_VAL, HUGE_VAL};
-        Place most{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
-        const auto cover = [&](const Place& seen, double radius) {
-            for (int axis = 0; axis < 2; ++axis) {
-                least[axis] = std::min(least[axis], seen[axis] - radius);
-                most[axis] = std::max(most[axis], seen[axis] + radius);
-            }
-        };
-        for (int n = 0; n < 8; ++n) cover((*this)(corner(n)), 0);
-        for_each_sphere(spheres, [&](std::size_t /*row*/, const Place& seen, double radius) {
-            cover(seen, radius);
-        });
+    /// It keeps the lengths of space until it is fitted.
+    explicit Camera(const Spheres& spheres) : spheres_(spheres) {
+        if (spheres.dimensions != 3) return;
+        const double turn = 0.5;
+        const double tilt = 0.4;
+        axes_ = {
+            {{std::cos(turn), std::sin(turn), 0},
+             {-std::sin(turn) * std::sin(tilt), std::cos(turn) * std::sin(tilt), std::cos(tilt)},
+             {std::sin(turn) * std::cos(tilt), -std::cos(turn) * std::cos(tilt), std::sin(tilt)}}};
+    }
 
+    /// From now on lengths are in pixels.
+    void fit(const Framing& framing) {
+        const auto& [least, most] = framing.scene;
         const double longer = std::max(most[0] - least[0], most[1] - least[1]);
         scale_ = longer > 0 ? (stage_side - 2 * gap) / longer : 1;
         for (int axis = 0; axis < 2; ++axis) {
-            const double length = (most[axis] - least[axis]) * scale_;
-            size[axis] = std::max(least_stage_side, Box::rounded(length) + 2 * gap);
+            const double length = most[axis] * scale_ - least[axis] * scale_;
+            size[axis] = std::clamp(Box::rounded(length) + 2 * gap, least_stage_side, stage_side);
             shift_[axis] = (size[axis] - length) / 2 - least[axis] * scale_;
         }
     }
@@ -77,31 +61,82 @@ public:
         return seen;
     }
 
-    /// Bit k of `n` chooses the upper face along axis k.
+    /// As it is seen. Bit k of `n` chooses the upper face along axis k.
     [[nodiscard]] Place corner(int n) const {
         Place x{};
         for (int axis = 0; axis < 3; ++axis)
-            x[axis] = (n >> axis & 1) == 0 ? low_[axis] : high_[axis];
-        return x;
+            x[axis] = (n >> axis & 1) == 0 ? spheres_.low[axis] : spheres_.high[axis];
+        return (*this)(x);
     }
 
+    /// Leaves out those whose place or size is not finite.
     template <class Use>
-    void for_each_sphere(const Spheres& spheres, const Use& use) const {
-        const auto& position = spheres.record("position").at;
-        const auto& radius = spheres.record("radius").at;
-        for (std::size_t row = 0; row < spheres.count; ++row) {
-            use(row, (*this)({position(row, 0), position(row, 1), position(row, 2)}),
-                scale_ * radius(row, 0));
+    void for_each_sphere(const Use& use) const {
+        const Spheres::Record& position = spheres_.record("position");
+        const Spheres::Record& radii = spheres_.record("radius");
+        for (std::size_t row = 0; row < spheres_.count; ++row) {
+            Place x{};
+            for (std::size_t n = 0; n < position.columns.size(); ++n) x[n] = position.at(row, n);
+            const double radius = std::abs(radii.at(row, 0));
+            if (std::isfinite(x[0] + x[1] + x[2] + radius)) use(row, (*this)(x), scale_ * radius);
         }
     }
 
     std::array<int, 2> size{};
 
 private:
-    Place low_, high_;
+    const Spheres& spheres_;
     std::array<Place, 3> axes_{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
     double scale_ = 1;
     Place shift_{};
+};
+
+/// Discs smaller than a pixel. None hides another, so each tints the pixels around it by its area.
+class Dust {
+public:
+    Dust(int width, int height, std::size_t count)
+        : width_(width),
+          height_(height),
+          tints_(static_cast<std::size_t>(width) * height),
+          least_area_(std::min(0.75, 0.02 * width * height / (static_cast<double>(count) + 1))) {}
+
+    void add(const Place& centre, double radius, io::Rgb colour) {
+        const double area = std::max(std::numbers::pi * radius * radius, least_area_);
+        const double x = centre[0] - 0.5;
+        const double y = centre[1] - 0.5;
+        if (!(x >= 0 && x < width_ - 1 && y >= 0 && y < height_ - 1)) return;
+        for (int n = 0; n < 4; ++n) {
+            const int i = static_cast<int>(x) + n % 2;
+            const int j = static_cast<int>(y) + n / 2;
+            const double share = area * (1 - std::abs(x - i)) * (1 - std::abs(y - j));
+            Tint& tint = tints_[static_cast<std::size_t>(j) * width_ + i];
+            tint = {tint.cover + share, tint.red + share * colour.red,
+                    tint.green + share * colour.green, tint.blue + share * colour.blue};
+        }
+    }
+
+    /// From the lower left corner.
+    [[nodiscard]] io::Rgb over(io::Rgb ground, int x, int y) const {
+        const Tint& tint = tints_[static_cast<std::size_t>(y) * width_ + x];
+        const double bare = std::max(0.0, 1 - tint.cover);
+        const auto mix = [&](double sum, std::uint8_t under) {
+            return static_cast<std::uint8_t>(
+                Box::rounded((sum + bare * under) / (tint.cover + bare)));
+        };
+        return {mix(tint.red, ground.red), mix(tint.green, ground.green),
+                mix(tint.blue, ground.blue)};
+    }
+
+private:
+    /// Sums, weighted by area.
+    struct Tint {
+        double cover = 0, red = 0, green = 0, blue = 0;
+    };
+
+    int width_, height_;
+    std::vector<Tint> tints_;
+    /// Keeps a few specks visible, and leaves a crowd its true density.
+    double least_area_;
 };
 
 /// What is nearest to the viewer in each sample of each pixel.
@@ -182,35 +217,64 @@ std::string sphere_caption(const io::Snapshot& snapshot) {
     return caption;
 }
 
+/// Widens `framing`, and returns the values that colour the spheres.
+std::vector<double> survey(const io::Snapshot& snapshot, const Style& style, Framing& framing) {
+    const Camera camera(*snapshot.spheres);
+    const auto cover = [&scene = framing.scene](std::size_t /*row*/, const Place& seen,
+                                                double radius) {
+        for (int axis = 0; axis < 2; ++axis) {
+            scene.least[axis] = std::min(scene.least[axis], seen[axis] - radius);
+            scene.most[axis] = std::max(scene.most[axis], seen[axis] + radius);
+        }
+    };
+    for (int n = 0; n < 8; ++n) cover(0, camera.corner(n), 0);
+    camera.for_each_sphere(cover);
+
+    const auto quantity = quantity_of(*snapshot.spheres, style.field.name);
+    std::vector<double> values(snapshot.spheres->count);
+    for (std::size_t row = 0; row < values.size(); ++row) values[row] = quantity(row);
+    framing.cover(style.field.name == own_colour ? std::span<const double>() : values,
+                  sphere_caption(snapshot));
+    return values;
+}
+
 }  // namespace
 
-io::Image draw_spheres(const io::Snapshot& snapshot, const Field& field) {
-    const Spheres& spheres = *snapshot.spheres;
-    const std::vector<double> values = values_of(spheres, field.name);
-    const Scale scale = Scale::covering(values, field.is_signed);
-    const ColourMap map =
-        scale.is_centred_on_zero() ? ColourMap::diverging() : ColourMap::sequential();
+void frame_spheres(const io::Snapshot& snapshot, const Style& style, Framing& framing) {
+    survey(snapshot, style, framing);
+}
 
-    const Camera camera(spheres);
-    Stage stage(camera.size[0], camera.size[1]);
-    camera.for_each_sphere(spheres, [&](std::size_t row, const Place& centre, double radius) {
-        stage.add(centre, radius, map(scale.share(values[row])), true);
+io::Image draw_spheres(const io::Snapshot& snapshot, const Style& style, Framing framing) {
+    const Spheres& spheres = *snapshot.spheres;
+    const std::vector<double> values = survey(snapshot, style, framing);
+    const Scale scale = style.scale_for(framing.values);
+    const ColourMap map = map_for(scale);
+    const bool has_bar = style.field.name != own_colour;
+
+    Camera camera(spheres);
+    camera.fit(framing);
+    const Box plot{margin, above_plot, camera.size[0], camera.size[1]};
+    Stage stage(plot.width, plot.height);
+    Dust dust(plot.width, plot.height, spheres.count);
+    camera.for_each_sphere([&](std::size_t row, const Place& centre, double radius) {
+        const io::Rgb colour =
+            has_bar ? map(scale.share(values[row])) : unpacked_colour(values[row]);
+        if (spheres.dimensions == 2 && radius < 0.6) return dust.add(centre, radius, colour);
+        stage.add(centre, radius, colour, true);
     });
     for (int n = 0; n < 1 << spheres.dimensions; ++n) {
         for (int bit = 1; bit < 1 << spheres.dimensions; bit *= 2) {
-            if ((n & bit) == 0)
-                stage.add_edge(camera(camera.corner(n)), camera(camera.corner(n | bit)));
+            if ((n & bit) == 0) stage.add_edge(camera.corner(n), camera.corner(n | bit));
         }
     }
 
-    const Box plot{margin, above_plot, camera.size[0], camera.size[1]};
     const ColourBar bar({plot.right() + margin, plot.top, 0, plot.height}, scale);
-    const std::string caption = sphere_caption(snapshot);
-    io::Image image = sheet(std::max(bar.right(), plot.left + label.width(caption) + margin),
-                            plot.bottom() + margin);
-    draw_heading(image, plot, field.name, caption);
-    paint(image, plot, [&](int x, int y) { return stage.pixel(x, y); });
-    bar.draw(image, map);
+    const int right = has_bar ? bar.right() : plot.right() + margin;
+    io::Image image =
+        sheet(std::max(right, plot.left + framing.caption_width + margin), plot.bottom() + margin);
+    draw_heading(image, plot, has_bar ? style.title() : spheres.species, sphere_caption(snapshot));
+    paint(image, plot, [&](int x, int y) { return dust.over(stage.pixel(x, y), x, y); });
+    if (has_bar) bar.draw(image, map);
     return image;
 }
 

@@ -85,6 +85,7 @@ def test_a_saved_state_starts_as_its_table_does(whorl):
         ("# " + TABLE.replace(",", " ")).encode(),
         (TABLE.replace(",", ", ") + "\n,,,,\n").encode(),
         b'"vy","name","r","x","y","vx"\n0,"a, b",0.1,-0.5,0,2.5\n0.5,c,0.2,0.25,0.125,-1\n',
+        ("sep=,\nTwo balls\n" + TABLE + "# no more\n").encode(),
         gzip.compress(TABLE.encode(), mtime=0),
     ],
 )
@@ -95,8 +96,10 @@ def test_a_table_is_read_however_it_was_saved(whorl, data):
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        ("r,x,y,vx\n0.1,0,0,0\n", "start.csv:1: the first line must name the column vy"),
+        ("r,x,y,vx\n0.1,0,0,0\n", "start.csv:1: the heading must name the column vy"),
         (TABLE + "0.1,0,0,fast,0\n", "start.csv:4: vx is 'fast'"),
+        (TABLE + "#N/A,0,0,0,0\n", "start.csv:4: r is '#N/A'"),
+        ("0.1,0,0,0,0\n", "start.csv:1: the heading must name the column r"),
         (TABLE + "0.1,0,0,0\n", "start.csv:4: vy is ''"),
         (TABLE + "0,1,0,5,0,0\n", "start.csv:4: the row has 6 cells"),
         (TABLE + "0.1,12,0,0,0\n", "x is '12'; it must be a number from -1 to 1"),

@@ -5,6 +5,7 @@
 
 #include <string>
 
+#include "grid/sampler.h"
 #include "hydro/fused_tiles.h"
 #include "hydro/modules.h"
 
@@ -29,6 +30,8 @@ TEST_F(Nvrtc, CompilesThePlainKernels) {
                 HasSubstr("close_step"));
     EXPECT_THAT(device::cuda::compile(kernels::hydro_classic, {}, hopper).log,
                 HasSubstr("pdv_predict"));
+    EXPECT_THAT(device::cuda::compile(kernels::grid_sample, {}, hopper).log,
+                HasSubstr("sample_field"));
 }
 
 // A window that fell out of the registers would show as kilobytes of stack.

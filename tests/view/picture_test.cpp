@@ -94,7 +94,7 @@ TEST(Lettering, AlignsAndClips) {
 
 io::Image draw(const Mesh& mesh, const std::vector<double>& values) {
     const auto read = [&](const Field&, const Slab&) { return values; };
-    return draw_field({.mesh = mesh, .fields = {}, .read = read}, {.name = "heat"});
+    return draw_field({.mesh = mesh, .fields = {}, .read = read}, {.field = {.name = "heat"}});
 }
 
 TEST(Picture, HasXToTheRightAndYUpInTheTrueAspect) {

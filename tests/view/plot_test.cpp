@@ -9,16 +9,16 @@
 namespace whorl::view {
 namespace {
 
-std::string labels_of(const LogScale& scale) {
+std::string labels_of(const Scale& scale) {
     std::string labels;
-    for (const Tick& tick : scale.ticks()) labels += tick.label + ' ';
+    for (const Tick& tick : scale.ticks(12)) labels += tick.label + ' ';
     return labels;
 }
 
-TEST(LogScale, HasTicksUpToTheNextPowerOfTen) {
-    EXPECT_EQ(labels_of(LogScale(1)), "1 2 5 10 ");
-    EXPECT_EQ(labels_of(LogScale(100)), "1 2 5 10 20 50 100 ");
-    EXPECT_EQ(labels_of(LogScale(10001)), "1 10 10² 10³ 10⁴ 10⁵ ");
+TEST(CountingScale, HasTicksUpToTheNextPowerOfTen) {
+    EXPECT_EQ(labels_of(counting_scale(1)), "1 2 5 10 ");
+    EXPECT_EQ(labels_of(counting_scale(100)), "1 2 5 10 20 50 100 ");
+    EXPECT_EQ(labels_of(counting_scale(10001)), "1 10 10² 10³ 10⁴ 10⁵ ");
 }
 
 /// The middle of the pixels that a point changes, between axes that run to 1000.

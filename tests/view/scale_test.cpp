@@ -17,7 +17,11 @@ std::vector<std::string> labels(const Scale& scale, int intervals) {
     return texts;
 }
 
-Scale covering(const std::vector<double>& values) { return Scale::covering(values); }
+Scale covering(const std::vector<double>& values, bool is_signed = false) {
+    Reach reach;
+    reach.cover(values);
+    return Scale::covering(reach, is_signed);
+}
 
 TEST(Scale, PutsTicksAtRoundNumbers) {
     EXPECT_THAT(labels({0, 10}, 5), ElementsAre("0", "2", "4", "6", "8", "10"));
@@ -42,7 +46,7 @@ TEST(Scale, IsCentredOnZeroOnlyForValuesThatReachItFromBelow) {
 }
 
 TEST(Scale, IsAlwaysCentredOnZeroForASignedField) {
-    const Scale scale = Scale::covering(std::vector{0.5, 2.0}, true);
+    const Scale scale = covering({0.5, 2.0}, true);
     EXPECT_EQ(scale.share(0), 0.5);
     EXPECT_EQ(scale.share(2), 1);
 }
@@ -54,6 +58,22 @@ TEST(Scale, IgnoresValuesThatAreNotFinite) {
 
 TEST(Scale, ShowsRoundingErrorsAsOneColour) {
     EXPECT_NEAR(covering({2.5, std::nextafter(2.5, 3)}).share(2.5), 0.5, 1e-9);
+}
+
+TEST(Scale, HasTicksThatSuitTheLengthOfALogarithmicOne) {
+    EXPECT_THAT(labels(Scale::logarithmic(2, 4), 2), ElementsAre("2", "3", "4"));
+    EXPECT_THAT(labels(Scale::logarithmic(0.3, 10), 5), ElementsAre("0.5", "1", "2", "5", "10"));
+    EXPECT_THAT(labels(Scale::logarithmic(0.01, 20), 5), ElementsAre("10⁻²", "0.1", "1", "10"));
+    EXPECT_THAT(labels(Scale::logarithmic(1e-40, 1), 2), ElementsAre("10⁻⁴⁰", "10⁻²⁰", "1"));
+}
+
+TEST(Scale, PutsWhatHasNoLogarithmBelowTheLowEnd) {
+    const Scale scale = Scale::logarithmic(0.1, 10);
+    EXPECT_DOUBLE_EQ(scale.share(1), 0.5);
+    EXPECT_LT(scale.share(0), 0);
+    EXPECT_LT(scale.share(-3), 0);
+    EXPECT_FALSE(scale.is_centred_on_zero());
+    EXPECT_DOUBLE_EQ(Scale::logarithmic(7, 7).share(7), 0.5);
 }
 
 TEST(Scale, HasDistinctTicksWithinAnyRange) {

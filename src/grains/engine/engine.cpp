@@ -226,6 +226,12 @@ Particles Engine::read() {
     return particles;
 }
 
+Sprites Engine::sprites(const SpriteRequest& request) {
+    if (!sprite_picker_) sprite_picker_.emplace(store_.device);
+    if (const auto report = SpritePicker::report_for(request.quantity)) inspect(*report);
+    return (*sprite_picker_)(store_, request);
+}
+
 void Engine::check_forces() {
     const Totals all = totals(GROUP_ALL);
     if (!std::isfinite(all.mv2 + all.mr2w2 + all.virial)) breakdown_ = find_broken(read(), step_);

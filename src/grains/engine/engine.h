@@ -6,6 +6,7 @@
 #include <span>
 
 #include "grains/engine/contacts.h"
+#include "grains/engine/sprites.h"
 #include "grains/engine/stepper.h"
 #include "grains/engine/totals.h"
 
@@ -44,6 +45,8 @@ public:
     [[nodiscard]] std::vector<Quad> places() const { return store_.plane(PLACE_PLANE); }
     [[nodiscard]] std::uint32_t largest_id() const { return store_.largest_id(); }
     [[nodiscard]] Totals totals(Groups group);
+    /// In a run.
+    [[nodiscard]] Sprites sprites(const SpriteRequest& request);
 
     /// Looks for a breakdown in the present step, which `advance` would find only in the next.
     void check_forces();
@@ -82,6 +85,7 @@ private:
     Contacts contacts_;
     Stepper stepper_;
     Totaller totaller_;
+    std::optional<SpritePicker> sprite_picker_;
     device::Buffer<Beat> beats_;
     device::Buffer<ForceFix> fixes_;
 

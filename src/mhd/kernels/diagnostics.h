@@ -3,6 +3,7 @@
 #ifndef WHORL_MHD_KERNELS_DIAGNOSTICS_H
 #define WHORL_MHD_KERNELS_DIAGNOSTICS_H
 
+#include "grid/kernels/picking.h"
 #include "mhd/kernels/equations.h"
 #include "stencil/kernels/maxima.h"
 
@@ -34,10 +35,22 @@ KERNEL void find_magnetic_field(VolumeLayout layout, Bricks bricks, Scales scale
     }
 }
 
+FUNCTION scalar first_lane_of(Vector all, int axis) {
+    real parts[3];
+    put_vector(parts, all);
+    return lane(parts[axis], 0);
+}
+
+KERNEL void sample_magnetic_field(VolumeLayout layout, Picks picks, Scales scales, Model model,
+                                  int axis, GLOBAL const Storage* from, GLOBAL float* to){
+    PICK_EACH(picks, place,
+              first_lane_of(magnetic_field(&model, READABLE(from) + place, layout, &scales), axis),
+              to)}
+
 /// B and the shock viscosity come from `earlier`.
-FUNCTION void read_tallied(const Model* model, GLOBAL const scalar* now,
-                           GLOBAL const scalar* earlier, VolumeLayout layout, const Scales* scales,
-                           real* values) {
+FUNCTION
+    void read_tallied(const Model* model, GLOBAL const scalar* now, GLOBAL const scalar* earlier,
+                      VolumeLayout layout, const Scales* scales, real* values) {
     UNROLL for (int f = 0; f < FIELD_COUNT; ++f) {
         GLOBAL const scalar* source = f == SHOCK ? earlier : now;
         values[f] =
