@@ -24,7 +24,7 @@ struct Column {
 constexpr Interval in_box{-1, 1, "from -1 to 1"};
 constexpr Interval any_speed{-1e6, 1e6, "from -1e6 to 1e6"};
 constexpr std::array columns{
-    Column{"r", "radius", &Disc::radius, {least_radius, 1, "from 1e-6 to 1"}},
+    Column{"r", "radius", &Disc::radius, {least_radius, greatest_radius, "from 1e-6 to 0.9"}},
     Column{"x", "position/x", &Disc::x, in_box}, Column{"y", "position/y", &Disc::y, in_box},
     Column{"vx", "velocity/x", &Disc::vx, any_speed},
     Column{"vy", "velocity/y", &Disc::vy, any_speed}};

@@ -45,7 +45,7 @@ Options options_of(const Input& input) {
 }
 
 Radii radii_of(const Option& option) {
-    constexpr Interval allowed{least_radius, 1, "R or LOW:HIGH, from 1e-6 to 1"};
+    constexpr Interval allowed{least_radius, greatest_radius, "R or LOW:HIGH, from 1e-6 to 0.9"};
     const std::vector<std::string_view> ends = split(option.value, ':');
     const Radii radii{parse_real(ends.front()).value_or(0), parse_real(ends.back()).value_or(0)};
     if (ends.size() > 2 || !allowed.holds(radii.low) || !allowed.holds(radii.high) ||

@@ -18,6 +18,8 @@ inline constexpr double mass_per_cubed_radius = 1500 * 4 * std::numbers::pi / 3;
 /// An id must be exact as a float.
 inline constexpr std::int64_t most_balls = std::int64_t{1} << 24;
 inline constexpr double least_radius = 1e-6;
+/// A larger ball could rebound from one wall into the other within a substep, and be lost.
+inline constexpr double greatest_radius = 0.9;
 
 struct Disc {
     double radius = 0, x = 0, y = 0, vx = 0, vy = 0;

@@ -41,6 +41,11 @@ def test_any_number_starts_apart_and_inside(whorl, count):
         assert np.pi * (r**2).sum() / 4 == pytest.approx(0.3, rel=0.05)
 
 
+def test_the_largest_ball_stays_in_the_box(whorl):
+    ball = rows(from_table(whorl, b"r,x,y,vx,vy\n0.9,0,0,20,13\n", "--steps", 200))[0]
+    assert max(abs(ball[1:3])) <= 0.1
+
+
 def test_a_seed_gives_its_own_run_again(whorl):
     first, again, other = (saved(whorl, 50, "--steps", 20, "--seed", seed) for seed in (7, 7, 8))
     assert first == again != other
@@ -103,7 +108,8 @@ def test_a_table_is_read_however_it_was_saved(whorl, data):
         (TABLE + "0.1,0,0,0\n", "start.csv:4: vy is ''"),
         (TABLE + "0,1,0,5,0,0\n", "start.csv:4: the row has 6 cells"),
         (TABLE + "0.1,12,0,0,0\n", "x is '12'; it must be a number from -1 to 1"),
-        (TABLE + "1,0,0,0,0\n" * 2, "do not fit"),
+        (TABLE + "0.9,0,0,0,0\n" * 2, "do not fit"),
+        ("r,x,y,vx,vy\n0.98,0,0,20,3\n", "r is '0.98'; it must be a number from 1e-6 to 0.9"),
         ("r,x,y,vx,vy\n", "it has no ball"),
     ],
 )
@@ -120,6 +126,7 @@ def test_a_bad_table_is_refused(whorl, table, message):
         ([500, "--radius", "0.1"], "500 of these radii do not fit: they would cover 393%"),
         ([90, "--radius", "0.1"], "do not fit"),
         (["--radius", "0.2:0.1"], "R or LOW:HIGH"),
+        ([1, "--radius", "0.98"], "from 1e-6 to 0.9"),
         (["--restitution", "1.5"], "from 0 to 1"),
         (["--periodic", "z"], "x, y or all"),
         ([1, "--radius", "0.5", "--periodic", "x"], "touch another on two sides"),
