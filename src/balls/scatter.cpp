@@ -15,6 +15,9 @@ namespace {
 /// Balls are thrown into one tile after another, which stays in the cache.
 constexpr double balls_per_tile = 1000;
 constexpr int most_tries = 20000;
+/// Among few, one in the middle can leave no room for the rest, so all are thrown again.
+constexpr std::int64_t few_balls = 16;
+constexpr int most_throws = 50;
 
 /// The standard fixes the engine's numbers, but not those of its distributions.
 double uniform(std::mt19937_64& random, double low, double high) {
@@ -73,12 +76,40 @@ private:
     std::vector<int> last_, earlier_;
 };
 
+/// Returns whether all have found a place.
+bool throw_in(std::span<Disc> discs, Radii radii, const Physics& physics, std::mt19937_64& random) {
+    const std::int64_t count = std::ssize(discs);
+    const int side =
+        std::max(1, static_cast<int>(std::sqrt(static_cast<double>(count) / balls_per_tile)));
+    const int tiles = side * side;
+    Placed placed(discs, radii.high, physics);
+    for (int tile = 0; tile < tiles; ++tile) {
+        const auto first = static_cast<int>(count * tile / tiles);
+        const auto end = static_cast<int>(count * (tile + 1) / tiles);
+        // The small ones find the gaps that the large ones leave.
+        std::stable_sort(discs.begin() + first, discs.begin() + end,
+                         [](const Disc& a, const Disc& b) { return a.radius > b.radius; });
+        const auto within = [&](int place) {
+            return 2 * (place + uniform(random, 0, 1)) / side - 1;
+        };
+        for (int n = first; n < end; ++n) {
+            int tries = 0;
+            do {
+                if (++tries > most_tries) return false;
+                discs[n].x = within(tile % side);
+                discs[n].y = within(tile / side);
+            } while (!placed.has_room_for(discs[n]));
+            placed.add(n);
+        }
+    }
+    return true;
+}
+
 [[noreturn]] void refuse_crowd(std::int64_t count, Radii radii) {
-    throw InputError(
-        fmt::format("balls: {} of these radii do not fit: they would cover {:.0f}% of the box, and "
-                    "thrown in at "
-                    "random they jam at about half; use fewer balls or a smaller --radius",
-                    count, 100 * covered_share(count, radii)));
+    throw InputError(fmt::format(
+        "balls: {} of these radii do not fit: they would cover {:.0f}% of the box, and "
+        "thrown in at random they jam at about half; use fewer balls or a smaller --radius",
+        count, 100 * covered_share(count, radii)));
 }
 
 }  // namespace
@@ -100,30 +131,10 @@ std::vector<Disc> scatter(std::int64_t count, Radii radii, double speed, const P
         disc.vx = uniform(random, -speed, speed);
         disc.vy = uniform(random, -speed, speed);
     }
-    const int side =
-        std::max(1, static_cast<int>(std::sqrt(static_cast<double>(count) / balls_per_tile)));
-    const int tiles = side * side;
-    Placed placed(discs, radii.high, physics);
-    for (int tile = 0; tile < tiles; ++tile) {
-        const auto first = static_cast<int>(count * tile / tiles);
-        const auto end = static_cast<int>(count * (tile + 1) / tiles);
-        // The small ones find the gaps that the large ones leave.
-        std::stable_sort(discs.begin() + first, discs.begin() + end,
-                         [](const Disc& a, const Disc& b) { return a.radius > b.radius; });
-        const auto within = [&](int place) {
-            return 2 * (place + uniform(random, 0, 1)) / side - 1;
-        };
-        for (int n = first; n < end; ++n) {
-            int tries = 0;
-            do {
-                if (++tries > most_tries) refuse_crowd(count, radii);
-                discs[n].x = within(tile % side);
-                discs[n].y = within(tile / side);
-            } while (!placed.has_room_for(discs[n]));
-            placed.add(n);
-        }
+    for (int tries = count <= few_balls ? most_throws : 1; tries > 0; --tries) {
+        if (throw_in(discs, radii, physics, random)) return discs;
     }
-    return discs;
+    refuse_crowd(count, radii);
 }
 
 std::vector<std::uint32_t> random_colours(std::size_t count, std::uint64_t seed) {

@@ -41,6 +41,12 @@ def test_any_number_starts_apart_and_inside(whorl, count):
         assert np.pi * (r**2).sum() / 4 == pytest.approx(0.3, rel=0.05)
 
 
+@pytest.mark.parametrize("seed", range(1, 7))
+def test_a_few_large_balls_fit_whatever_the_seed(whorl, seed):
+    a, b = rows(saved(whorl, 2, "--radius", 0.5, "--seed", seed, "--steps", 0))
+    assert np.hypot(*(a - b)[1:3]) > 1
+
+
 def test_the_largest_ball_stays_in_the_box(whorl):
     ball = rows(from_table(whorl, b"r,x,y,vx,vy\n0.9,0,0,20,13\n", "--steps", 200))[0]
     assert max(abs(ball[1:3])) <= 0.1
