@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/setting.h"
 #include "graphs/fields.h"
@@ -83,27 +84,61 @@ void for_each_line(io::Source& source, const Use& use) {
     }
 }
 
+/// A line that may be the heading. NumPy writes that as a comment.
+struct Heading {
+    Heading(std::string_view line, Position place)
+        : where(std::move(place)), is_comment(trimmed(line).starts_with('#')) {
+        if (is_comment) line.remove_prefix(line.find('#') + 1);
+        separator = graphs::find_separator(std::string(line) + '\n');
+        graphs::Fields fields(separator);
+        fields.split(line);
+        for (std::size_t k = 0; k < fields.size(); ++k) names.push_back(lower_case(fields[k]));
+    }
+
+    [[nodiscard]] std::ptrdiff_t columns_named() const {
+        return std::ranges::count_if(columns, [&](const Column& column) {
+            return std::ranges::count(names, column.name) > 0;
+        });
+    }
+
+    /// Then the heading should have come before.
+    [[nodiscard]] bool is_row() const {
+        const auto is_number = [](const std::string& name) { return parse_real(name).has_value(); };
+        return !is_comment && std::ranges::count_if(names, is_number) >= std::ssize(columns);
+    }
+
+    Position where;
+    bool is_comment;
+    char separator;
+    std::vector<std::string> names;
+};
+
 /// Knows a table's layout from its heading.
 class RowReader {
 public:
-    RowReader(std::string_view heading, const Position& where)
-        : fields_(graphs::find_separator(std::string(heading) + '\n')) {
-        fields_.split(heading);
-        width_ = fields_.size();
-        std::vector<std::string> names;
-        for (std::size_t k = 0; k < width_; ++k) names.push_back(lower_case(fields_[k]));
+    explicit RowReader(const Heading& heading)
+        : fields_(heading.separator),
+          width_(heading.names.size()),
+          is_separator_sure_(!heading.is_comment) {
         for (const Column& column : columns) {
-            if (std::ranges::count(names, column.name) != 1) {
-                refuse_at(where, fmt::format("the heading must name the column {} once; the "
-                                             "columns are r, x, y, vx and vy",
-                                             column.name));
+            if (std::ranges::count(heading.names, column.name) != 1) {
+                refuse_at(heading.where,
+                          fmt::format("the heading must name the column {} once; the "
+                                      "columns are r, x, y, vx and vy",
+                                      column.name));
             }
-            places_.push_back(std::ranges::find(names, column.name) - names.begin());
+            places_.push_back(std::ranges::find(heading.names, column.name) -
+                              heading.names.begin());
         }
     }
 
     /// None for a row of empty cells.
     std::optional<Disc> read(std::string_view row, const Position& where) {
+        if (!std::exchange(is_separator_sure_, true)) {
+            fields_.split(row);
+            if (fields_.size() == 1)
+                fields_ = graphs::Fields(graphs::find_separator(std::string(row) + '\n'));
+        }
         if (const std::string_view fault = fields_.split(row); !fault.empty())
             refuse_at(where, fault);
         if (fields_.filled() == 0) return std::nullopt;
@@ -117,7 +152,10 @@ public:
             std::string text(fields_[places_[k]]);
             std::ranges::replace(text, ',', '.');
             disc.*columns[k].member = parse_real(text).value_or(NAN);
-            if (columns[k].allowed.holds(disc.*columns[k].member)) continue;
+            if (columns[k].allowed.holds(disc.*columns[k].member)) {
+                check_decimal_mark(columns[k], fields_[places_[k]], where);
+                continue;
+            }
             refuse_at(where,
                       fmt::format("{} is '{}'; it must be a number {}", columns[k].name,
                                   fields_[places_[k]].substr(0, 40), columns[k].allowed.allowed));
@@ -126,8 +164,22 @@ public:
     }
 
 private:
+    /// Beside 0.5, the cell 1,250 may well be over a thousand.
+    void check_decimal_mark(const Column& column, std::string_view cell, const Position& where) {
+        const std::size_t mark = cell.find_first_of(".,");
+        if (mark == std::string_view::npos) return;
+        if (decimal_mark_ == 0) decimal_mark_ = cell[mark];
+        if (cell[mark] == decimal_mark_) return;
+        refuse_at(where, fmt::format("{} is '{}', but earlier numbers have a decimal {}; use one "
+                                     "mark for all, and none between thousands",
+                                     column.name, cell.substr(0, 40),
+                                     decimal_mark_ == '.' ? "point" : "comma"));
+    }
+
     graphs::Fields fields_;
-    std::size_t width_ = 0;
+    std::size_t width_;
+    bool is_separator_sure_;  ///< a comment need not have that of the rows
+    char decimal_mark_ = 0;
     std::vector<std::size_t> places_;
 };
 
@@ -136,20 +188,23 @@ std::vector<Disc> read_table(io::Source& source) {
         refuse_at({source.name()}, "the file is in UTF-16; save it as UTF-8");
     std::vector<Disc> discs;
     std::optional<RowReader> reader;
+    std::optional<Heading> likeliest;
     for_each_line(source, [&](std::string_view line, const Position& where) {
         if (line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());
         // Not every # begins one: a spreadsheet writes #N/A.
-        const bool is_comment = line.starts_with("# ") || line == "#";
+        const bool is_comment = trimmed(line).starts_with("# ") || trimmed(line) == "#";
         if (!reader) {
-            const bool is_title = lower_case(line).find("vx") == std::string::npos;
-            if (is_title && !parse_real(line.substr(0, line.find_first_of(",; \t")))) return;
-            // NumPy writes the heading as a comment.
-            reader.emplace(line.substr(line.starts_with('#') ? 1 : 0), where);
+            const Heading heading(line, where);
+            if (!likeliest || heading.columns_named() > likeliest->columns_named())
+                likeliest = heading;
+            if (heading.is_row() || heading.columns_named() == std::ssize(columns))
+                reader.emplace(*likeliest);
         } else if (!is_comment) {
             if (const auto disc = reader->read(line, where)) discs.push_back(*disc);
             check_count(where.source, discs.size());
         }
     });
+    if (!reader && likeliest && likeliest->columns_named() > 0) reader.emplace(*likeliest);
     return discs;
 }
 
