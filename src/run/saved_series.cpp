@@ -7,6 +7,7 @@
 #include <string>
 #include <system_error>
 
+#include "balls/initial.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "io/saved_state.h"
@@ -33,7 +34,11 @@ std::string contents_of(const io::Snapshot& state) {
     const std::string fields =
         fmt::format("{}", fmt::join(column_of(state.fields, &Field::name), ", "));
     if (state.spheres) {
-        return fmt::format("{} in {}D with {}", state.spheres->species, state.spheres->dimensions,
+        // Grains may be poured in or lost, but balls stay.
+        const Spheres& spheres = *state.spheres;
+        const std::string count =
+            spheres.species == balls::species ? fmt::format("{} ", spheres.count) : "";
+        return fmt::format("{}{} in {}D with {}", count, spheres.species, spheres.dimensions,
                            fields);
     }
     std::vector<std::string> axes;

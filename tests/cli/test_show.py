@@ -231,6 +231,13 @@ def test_a_refusal_names_the_cause_and_writes_nothing(whorl, tmp_path, arguments
     assert shock.contents(tmp_path) == before
 
 
+def test_states_of_different_numbers_of_balls_are_not_of_one_run(whorl):
+    whorl(*BALLS, "--save", "state_2.h5")
+    whorl("balls", 40, "--steps", 1, "--device", "cpu", "--save", "state_1.h5")
+    error = whorl.json("show", "state_*.h5", status=2)["error"]
+    assert "not of one run: the first has 40 balls" in error
+
+
 @pytest.mark.parametrize(
     ("solver", "place", "attribute", "value", "message"),
     [
