@@ -250,7 +250,7 @@ nlohmann::ordered_json View::state() const {
         {"speed", {{"nanoseconds", speed_.nanoseconds}, {"per", speed_.per}}},
         {"paused", is_paused_},
         {"atRest", is_at_rest()}};
-    if (metronome_.is_behind()) object["pace"] = metronome_.pace();
+    if (metronome_.is_behind() && !is_paused_ && !end_) object["pace"] = metronome_.pace();
     if (end_) object["end"] = {{"status", end_->status}, {"error", end_->error}};
     return object;
 }

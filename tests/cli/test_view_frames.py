@@ -164,6 +164,7 @@ def test_too_many_balls_say_that_they_cannot_keep_to_the_clock(whorl):
         run.command("resume")
         assert until(lambda: run.frame(most=1)[0].get("pace")) < 0.9
         assert "cannot keep to the clock" in run.process.stderr.readline()
+        assert "pace" not in run.command("pause")
 
 
 def test_a_run_that_has_ended_stays_for_its_page_with_its_files_written(whorl):

@@ -135,6 +135,38 @@ def test_keeps_proportions_and_tells_the_value_under_the_pointer(whorl, page):
         until(lambda: page.text("probe").startswith("energy = 2.5"))
 
 
+def test_keeps_the_axes_in_a_closer_look(whorl, page):
+    with watching(whorl, *RUNS["hydro"], "--view") as run:
+        page.open(run)
+        page.driver.execute_script("""
+            const { prototype } = CanvasRenderingContext2D;
+            const { fillText } = prototype;
+            prototype.fillText = function (text, x, y, ...rest) {
+              const { id, clientWidth, clientHeight } = this.canvas;
+              if (id === "sheet" && text === "x") window.labels = [];
+              if (id === "sheet" && x > 0 && x < clientWidth && y > 0 && y < clientHeight)
+                window.labels.push(text);
+              fillText.call(this, text, x, y, ...rest);
+            };""")
+        page.zoom_in(1000)
+        centre = {"6", "4.5"}
+        until(lambda: centre <= set(page.driver.execute_script("return window.labels ?? []")))
+
+
+def test_takes_keys_under_caps_lock(whorl, page):
+    with watching(whorl, *RUNS["balls"]) as run:
+        page.open(run)
+        page.press("Q")
+        assert run.result()["status"] == "quit"
+
+
+def test_gives_saved_states_no_unit_of_speed(whorl, page):
+    whorl(*RUNS["balls"], "--steps", 1, "--device", "cpu", "--save", "state.h5")
+    with watching(whorl, "show", "state.h5", "--view", device=None) as run:
+        page.open(run)
+        assert page.text("speed-unit") == "speed"
+
+
 def test_shows_any_slice(whorl, page):
     with watching(whorl, *RUNS["mhd"], *ENDLESS, "--view") as run:
         page.open(run)

@@ -6,6 +6,9 @@ import { blankSheet, clamp } from "./stage.js";
 const mostPixels = 2048;
 const margin = 56;
 
+/** As `Stage.fit` leaves it, along a side of so many pixels. */
+const roomForAxis = (side) => Math.min(margin, side / 4);
+
 export class GridPicture {
   hint = "Drag to move · scroll to zoom · double-click to reset";
   #image = document.createElement("canvas");
@@ -71,6 +74,8 @@ export class GridPicture {
     const box = this.#box(picture.axes.map((comb) => comb.axis));
     const shares = [(x - box.left) / box.width, 1 - (y - box.top) / box.height];
     if (shares.some((share) => share < 0 || share > 1)) return null;
+    const { width, height } = this.stage;
+    if (x < roomForAxis(width) || y > height - roomForAxis(height)) return null;
     const [i, j] = picture.axes.map((comb, n) => {
       const [start, length] = this.#span(comb, picture);
       return clamp(Math.floor(((shares[n] - start) / length) * comb.count), 0, comb.count - 1);
@@ -108,25 +113,34 @@ export class GridPicture {
     this.#painted = { floats, palette };
   }
 
+  /** In a closer look the axes stay at the edge of the stage, on a margin that hides the picture. */
   #drawAxes(pen, box, across, up) {
-    const bottom = box.top + box.height;
-    pen.strokeRect(box.left - 0.5, box.top - 0.5, box.width + 1, box.height + 1);
-    const marks = (axis, pixels) => {
+    const { width, height } = this.stage;
+    const [left, right] = [Math.max(box.left, roomForAxis(width)), Math.min(box.left + box.width, width)];
+    const [top, bottom] = [Math.max(box.top, 0), Math.min(box.top + box.height, height - roomForAxis(height))];
+    if (left >= right || top >= bottom) return;
+    pen.clearRect(0, 0, left, height);
+    pen.clearRect(0, bottom, width, height);
+    pen.strokeRect(left - 0.5, top - 0.5, right - left + 1, bottom - top + 1);
+    /** From and to are pixels from the start of an axis that is `pixels` long. */
+    const marks = (axis, pixels, from, to) => {
       const { origin } = this.mesh[axis];
-      return ticks(origin, origin + this.#length(axis), Math.min(pixels / 60, 40)).map(
-        ({ value, label }) => [label, (pixels * (value - origin)) / this.#length(axis)]);
+      const unit = this.#length(axis) / pixels;
+      return ticks(origin + from * unit, origin + to * unit, (to - from) / 60).map(
+        ({ value, label }) => [label, (value - origin) / unit]);
     };
     pen.textAlign = "center";
-    pen.fillText("xyz"[across], box.left + box.width / 2, bottom + 34);
-    pen.fillText("xyz"[up], box.left, box.top - 16);
-    for (const [label, x] of marks(across, box.width)) {
+    pen.fillText("xyz"[across], (left + right) / 2, bottom + 34);
+    if (top > 24) pen.fillText("xyz"[up], left, top - 16);
+    for (const [label, x] of marks(across, box.width, left - box.left, right - box.left)) {
       pen.fillRect(box.left + x - 0.5, bottom, 1, 5);
       pen.fillText(label, box.left + x, bottom + 15);
     }
     pen.textAlign = "right";
-    for (const [label, y] of box.height < 30 ? [] : marks(up, box.height)) {
-      pen.fillRect(box.left - 5, bottom - y - 0.5, 5, 1);
-      pen.fillText(label, box.left - 8, bottom - y, margin - 10);
+    const foot = box.top + box.height;
+    for (const [label, y] of bottom - top < 30 ? [] : marks(up, box.height, foot - bottom, foot - top)) {
+      pen.fillRect(left - 5, foot - y - 0.5, 5, 1);
+      pen.fillText(label, left - 8, foot - y, margin - 10);
     }
   }
 }

@@ -56,7 +56,7 @@ function showRun() {
   elements.step.textContent = step;
   elements.time.textContent = Number.isInteger(time) ? time : typeset(time, 6);
   elements.speed.textContent = speed.nanoseconds > 0 ? typeset(speed.nanoseconds, 3) : "–";
-  elements["speed-unit"].textContent = `ns per ${speed.per}`;
+  elements["speed-unit"].textContent = speed.nanoseconds > 0 ? `ns per ${speed.per}` : "speed";
   elements.pace.hidden = pace === undefined;
   elements.pace.textContent = `Cannot keep to the clock: ${typeset(100 * pace, 2)}% of real time.`;
 
@@ -161,7 +161,7 @@ function listen() {
     });
   for (const name of ["input", "change"]) addEventListener(name, noteChange);
   addEventListener("keydown", (event) => {
-    const button = buttons[event.key];
+    const button = buttons[event.key?.toLowerCase()];
     if (!button || event.ctrlKey || event.metaKey || event.altKey) return;
     // In an open list, a letter is a search for an entry.
     if (CSS.supports("selector(:open)") && event.target.matches("select:open, option")) return;
