@@ -84,12 +84,19 @@ void for_each_line(io::Source& source, const Use& use) {
     }
 }
 
+/// Without its quotes, since one that is never closed would hide the end of the line.
+char separator_of(std::string_view line) {
+    std::string text(line);
+    std::erase(text, '"');
+    return graphs::find_separator(text + '\n');
+}
+
 /// A line that may be the heading. NumPy writes that as a comment.
 struct Heading {
     Heading(std::string_view line, Position place)
         : where(std::move(place)), is_comment(trimmed(line).starts_with('#')) {
         if (is_comment) line.remove_prefix(line.find('#') + 1);
-        separator = graphs::find_separator(std::string(line) + '\n');
+        separator = separator_of(line);
         graphs::Fields fields(separator);
         fields.split(line);
         for (std::size_t k = 0; k < fields.size(); ++k) names.push_back(lower_case(fields[k]));
@@ -136,8 +143,7 @@ public:
     std::optional<Disc> read(std::string_view row, const Position& where) {
         if (!std::exchange(is_separator_sure_, true)) {
             fields_.split(row);
-            if (fields_.size() == 1)
-                fields_ = graphs::Fields(graphs::find_separator(std::string(row) + '\n'));
+            if (fields_.size() == 1) fields_ = graphs::Fields(separator_of(row));
         }
         if (const std::string_view fault = fields_.split(row); !fault.empty())
             refuse_at(where, fault);

@@ -100,6 +100,7 @@ def test_a_saved_state_starts_as_its_table_does(whorl):
         ("2 balls\n# x, y in m; vx, vy in m/s\n" + TABLE + "  # no more\n").encode(),
         b"# r,x,y,vx,vy\n0.1 -0.5 0 2.5 0\n0.2 0.25 0.125 -1 0.5\n",
         b"# r x y vx vy\n0.1,-0.5,0,2.5,0\n0.2,0.25,0.125,-1,0.5\n",
+        ('"Two balls\n' + TABLE).encode(),
         gzip.compress(TABLE.encode(), mtime=0),
     ],
 )
@@ -113,6 +114,7 @@ def test_a_table_is_read_however_it_was_saved(whorl, data):
         ("r,x,y,vx\n0.1,0,0,0\n", "start.csv:1: the heading must name the column vy"),
         ("Balls\nr,x,y,v_x,vy\n0.1,0,0,0,0\n", "start.csv:2: the heading must name the column vx"),
         (TABLE + '0.1,0,0,"1,250",0\n', "start.csv:4: vx is '1,250', but earlier numbers"),
+        ('"' + TABLE, "the heading must name the column r"),
         (TABLE + "0.1,0,0,fast,0\n", "start.csv:4: vx is 'fast'"),
         (TABLE + "#N/A,0,0,0,0\n", "start.csv:4: r is '#N/A'"),
         ("0.1,0,0,0,0\n", "start.csv:1: the heading must name the column r"),
