@@ -47,6 +47,15 @@ def test_a_few_large_balls_fit_whatever_the_seed(whorl, seed):
     assert np.hypot(*(a - b)[1:3]) > 1
 
 
+@pytest.mark.parametrize("gravity", [0, 9.81])
+def test_inelastic_balls_that_start_overlapping_do_not_explode(whorl, gravity):
+    table = b"r,x,y,vx,vy\n0.1,-0.05,0,0.1,0\n0.1,0.05,0,-0.1,0\n"
+    options = ("--restitution", 0.9, "--gravity", gravity, "--steps", 3)
+    left, right = rows(from_table(whorl, table, *options))
+    assert right[1] - left[1] > 0.199
+    assert 0 < right[3] < (0.5 if gravity else 0.1001)
+
+
 def test_the_largest_ball_stays_in_the_box(whorl):
     ball = rows(from_table(whorl, b"r,x,y,vx,vy\n0.9,0,0,20,13\n", "--steps", 200))[0]
     assert max(abs(ball[1:3])) <= 0.1

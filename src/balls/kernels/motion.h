@@ -54,7 +54,11 @@ FUNCTION scalar meeting_time(const BallRules* rules, Ball a, Ball b) {
 FUNCTION scalar parting_speed(const BallRules* rules, scalar closing, scalar overlap) {
     const scalar usual = (scalar)rules->restitution * closing;
     const scalar least = (overlap - (scalar)(rules->travel / 10)) / (10 * (scalar)rules->dt);
-    return rules->restitution < 1 && least > usual ? least : usual;
+    if (rules->restitution == 1 || least <= usual) return usual;
+    // Balls that overlap from the start would explode. Only a pile's weight calls for added speed.
+    const scalar bearing = root_of(magnitude((scalar)rules->gravity)) / 4;
+    const scalar most = closing > bearing ? closing : bearing;
+    return least < most ? least : most;
 }
 
 /// Of two balls that touch or overlap. They are eased apart about their centre of mass.
