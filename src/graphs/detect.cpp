@@ -25,7 +25,7 @@ WordRows first_rows(std::string_view text) {
     WordRows rows;
     while (!text.empty() && rows.size() < 1000) {
         const std::string_view line = text.substr(0, text.find('\n'));
-        text.remove_prefix(line.size() + 1);
+        text.remove_prefix(std::min(line.size() + 1, text.size()));
         if (!is_comment(line)) rows.push_back(words_of(line));
     }
     return rows;

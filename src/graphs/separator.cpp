@@ -20,7 +20,8 @@ std::vector<std::string_view> leading_rows(std::string_view lines) {
     std::vector<std::string_view> rows;
     while (!lines.empty() && rows.size() < 200) {
         const std::string_view line = lines.substr(0, lines.find('\n'));
-        lines.remove_prefix(line.size() + 1);
+        // A quote that is never closed hides the last newline.
+        lines.remove_prefix(std::min(line.size() + 1, lines.size()));
         const bool is_empty = line.find_first_not_of(" \t\r,;") == std::string_view::npos;
         if (!is_empty && !is_comment(line)) rows.push_back(trimmed(line));
     }

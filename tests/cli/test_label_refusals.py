@@ -75,6 +75,7 @@ def test_two_readings_get_a_message_with_the_option_that_settles_it(
         ("a.csv", "source,target\n1,2\n#N/A,4\n5,6\n", "a.csv:3:", "missing id"),
         ("a.txt", "#DIV/0!\t2\n2\t3\n", "a.txt:1:", "missing id"),
         ("a.csv", ",2\n2,3\n3,4\n4,5\n", "a.csv:1:", "a header or an edge"),
+        ("a.csv", 'a,b\n"c,d\n', "a.csv:", "quote"),
         ("a.txt", "(0, 0) (0, 1) {}\n(0, 1) (1, 1) {}\n", "a.txt:1:", "quotes"),
         ("a.graph", "4 2\n2\n1\n4\n1\n", "a.graph:1:", "both ends"),
         # Each of these METIS files has a fault, and no suffix that would tell what it is.
