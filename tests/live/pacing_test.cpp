@@ -10,7 +10,8 @@ TEST(Allowance, HoldsGreedyWorkToItsShare) {
         Allowance allowance(0.025);
         double spent = 0;
         double now = 0;
-        for (; now < 1000; now += 1e-3) {
+        while (now < 1000) {
+            now += 1e-3;
             if (!allowance.allows(now)) continue;
             allowance.charge(now, now + cost);
             now += cost;
