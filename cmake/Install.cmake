@@ -22,6 +22,13 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/whorl)
 write_basic_package_version_file(whorl-config-version.cmake COMPATIBILITY SameMajorVersion)
 
 install(TARGETS whorl)
+if(TARGET whorl_mpi)
+    install(TARGETS whorl_mpi LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+    add_dependencies(whorl whorl_mpi)
+endif()
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR BASE_DIRECTORY ${CMAKE_INSTALL_FULL_BINDIR}
+           OUTPUT_VARIABLE libraries)
+target_compile_definitions(whorl PRIVATE WHORL_LIBRARIES_FROM_PROGRAM="${libraries}")
 install(TARGETS whorl_library EXPORT whorl INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/whorl TYPE INCLUDE)
 install(EXPORT whorl NAMESPACE whorl:: FILE whorl-config.cmake DESTINATION ${package_dir})

@@ -52,6 +52,14 @@ struct RunOptions {
     std::string range;       ///< of their colours, `LOW:HIGH`; if empty, that of the values
     bool log = false;        ///< whether the colours follow the logarithm
 
+    /// Either makes the run keep `checkpoint.h5` in `out`. With only `resume` or `time_limit` it is
+    /// written every ten minutes.
+    std::int64_t checkpoint_steps = 0;
+    double checkpoint_seconds = 0;
+    bool resume = false;              ///< go on from that file; without one, from the start
+    double time_limit = 0;            ///< seconds after which the run stops, if above 0
+    bool checkpoint_on_stop = false;  ///< write one after `stop`, even without any of the above
+
     bool view = false;  ///< serve the live page, on the loopback interface
     int port = 0;       ///< of the page; 0 for any free one
     /// After its end a run stays while a page is open. With this it stays until it is told to go.
@@ -82,12 +90,16 @@ struct RunResult {
         double total = 0;
     };
 
-    std::string status;  ///< `ok`, `unstable`, `quit`, `stopped`, or a word for what went wrong
+    /// `ok`, `unstable`, `quit`, `stopped`, `time_limit`, or a word for what went wrong.
+    std::string status;
     std::string error;   ///< the message for the user; empty after `ok`, `unstable` and `quit`
     std::string kind;    ///< of the input
     std::string device;  ///< where the work was done
     Seconds seconds;
     Speed speed;
+    double checkpoint_seconds = 0;  ///< that those before the last have held the steps up
+    int ranks = 1;                  ///< that shared the work
+    double waiting_share = 0;       ///< of the loop's time, their mean wait for messages
     std::string json;  ///< all of the above and the solver's own results, as `--json` prints them
 };
 

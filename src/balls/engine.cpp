@@ -22,11 +22,16 @@ BallRules rules_of(const Physics& physics, std::size_t count) {
     return rules;
 }
 
+Pace first_pace(std::span<const Disc> discs) {
+    const auto [smallest, largest] = std::ranges::minmax(discs, {}, &Disc::radius);
+    return {{smallest.radius, largest.radius}};
+}
+
 template <class Real>
 class EngineIn final : public Engine {
 public:
     EngineIn(device::Device& device, const Physics& physics, std::span<const Disc> discs,
-             std::span<const std::uint32_t> colours)
+             std::span<const std::uint32_t> colours, const std::optional<Pace>& pace)
         : device_(device),
           rules_(rules_of(physics, discs.size())),
           state_(device, BALL_SCALARS * discs.size()),
@@ -45,7 +50,7 @@ public:
         state_.write(values);
         colours_.write(colours);
         if (physics.model == Model::impulses) {
-            substeps_.emplace(device, rules_, discs);
+            substeps_.emplace(device, rules_, pace ? *pace : first_pace(discs));
         } else {
             replay_.emplace(
                 *device.build(module_for<Real>(kernels::balls_frames, kernels::balls_frames_single),
@@ -83,6 +88,10 @@ public:
                 ball[BALL_RADIUS], ball[BALL_X], ball[BALL_Y], ball[BALL_VX], ball[BALL_VY]};
         }
         return discs;
+    }
+
+    [[nodiscard]] std::optional<Pace> pace() const override {
+        return substeps_ ? std::optional(substeps_->pace()) : std::nullopt;
     }
 
     Sprites sprites(const SpriteRequest& request, int quantity) override {
@@ -138,15 +147,16 @@ private:
 
 std::unique_ptr<Engine> make_engine(device::Device& device, Precision precision,
                                     const Physics& physics, std::span<const Disc> discs,
-                                    std::span<const std::uint32_t> colours) {
+                                    std::span<const std::uint32_t> colours,
+                                    const std::optional<Pace>& pace) {
     const auto count = static_cast<double>(discs.size());
     device::require_room(
         device, {64 * count, 64 * count, 96 * count, neighbors::CellList::bytes_for(discs.size())},
         fmt::format("{} balls", discs.size()));
     if (precision == Precision::float32) {
-        return std::make_unique<EngineIn<float>>(device, physics, discs, colours);
+        return std::make_unique<EngineIn<float>>(device, physics, discs, colours, pace);
     }
-    return std::make_unique<EngineIn<double>>(device, physics, discs, colours);
+    return std::make_unique<EngineIn<double>>(device, physics, discs, colours, pace);
 }
 
 }  // namespace whorl::balls

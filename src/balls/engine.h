@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -17,6 +18,20 @@ struct Tally {
     double kinetic_energy = 0, potential_energy = 0, momentum_x = 0, momentum_y = 0;
     /// Between balls, since the last tally. The virial sums impulse times distance.
     double collisions = 0, virial = 0;
+
+    void keep(auto& archive) {
+        archive("kinetic_energy", kinetic_energy)("potential_energy", potential_energy);
+        archive("momentum_x", momentum_x)("momentum_y", momentum_y);
+        archive("collisions", collisions)("virial", virial);
+    }
+};
+
+/// What the length of the substeps depends on, besides the balls as they are.
+struct Pace {
+    Radii radii;         ///< the least and the greatest, before single precision rounded them
+    double caution = 1;  ///< by which the substeps are shortened
+
+    void keep(auto& archive) { archive("radii", radii)("caution", caution); }
 };
 
 /// Balls on a device, in one precision. No result depends on the device or the threads.
@@ -29,13 +44,17 @@ public:
     virtual Tally tally() = 0;
     /// In their first order.
     [[nodiscard]] virtual std::vector<Disc> read() const = 0;
+    /// None if the model has no substeps.
+    [[nodiscard]] virtual std::optional<Pace> pace() const = 0;
     /// `quantity` is that of a BallWindow.
     virtual Sprites sprites(const SpriteRequest& request, int quantity) = 0;
 };
 
-/// There is a colour for each ball.
+/// There is a colour for each ball. With the `pace` and the balls of another engine, after a
+/// tally, it goes on as that would.
 std::unique_ptr<Engine> make_engine(device::Device& device, Precision precision,
                                     const Physics& physics, std::span<const Disc> discs,
-                                    std::span<const std::uint32_t> colours);
+                                    std::span<const std::uint32_t> colours,
+                                    const std::optional<Pace>& pace = std::nullopt);
 
 }  // namespace whorl::balls

@@ -10,6 +10,8 @@
 #include "graphs/fields.h"
 #include "graphs/separator.h"
 #include "io/field_file.h"
+#include "io/pieces.h"
+#include "io/seal.h"
 #include "io/source.h"
 
 namespace whorl::balls {
@@ -40,20 +42,15 @@ void check_count(const std::string& name, std::size_t count) {
     if (count > most_balls) refuse_at({name}, fmt::format("it has over {} balls", most_balls));
 }
 
-std::vector<Disc> read_saved(const std::filesystem::path& path) {
-    std::vector<Disc> discs;
+std::vector<Disc> read_checked_discs(const std::filesystem::path& path) {
+    io::require_undamaged(path);
+    std::vector<Disc> discs = read_saved_discs(path);
     for (const Column& column : columns) {
-        const std::vector<double> values = io::read_particle_dataset(path, species, column.dataset);
-        check_count(path, values.size());
-        if (&column == columns.data()) discs.resize(values.size());
-        if (values.size() != discs.size()) {
-            refuse_at({path}, fmt::format("{} and radius differ in length", column.dataset));
-        }
-        for (std::size_t n = 0; n < values.size(); ++n) {
-            discs[n].*column.member = values[n];
-            if (column.allowed.holds(values[n])) continue;
-            refuse_at({path}, fmt::format("{}[{}] is {}; it must be {}", column.dataset, n,
-                                          values[n], column.allowed.allowed));
+        for (std::size_t n = 0; n < discs.size(); ++n) {
+            const double value = discs[n].*column.member;
+            if (column.allowed.holds(value)) continue;
+            refuse_at({path}, fmt::format("{}[{}] is {}; it must be {}", column.dataset, n, value,
+                                          column.allowed.allowed));
         }
     }
     return discs;
@@ -229,10 +226,25 @@ std::size_t move_out_of_walls(std::vector<Disc>& discs, const Physics& physics) 
 
 }  // namespace
 
+std::vector<Disc> read_saved_discs(const std::filesystem::path& path) {
+    std::vector<Disc> discs;
+    for (const Column& column : columns) {
+        const std::vector<double> values = io::read_particle_dataset(path, species, column.dataset);
+        check_count(path, values.size());
+        if (&column == columns.data()) discs.resize(values.size());
+        if (values.size() != discs.size()) {
+            refuse_at({path}, fmt::format("{} and radius differ in length", column.dataset));
+        }
+        for (std::size_t n = 0; n < values.size(); ++n) discs[n].*column.member = values[n];
+    }
+    return discs;
+}
+
 std::vector<Disc> read_discs(const std::filesystem::path& path, const Physics& physics,
                              const Warn& warn) {
     io::Source source(path);
-    std::vector<Disc> discs = source.peek(4) == "\x89HDF" ? read_saved(path) : read_table(source);
+    const bool is_saved = source.peek(4) == "\x89HDF" || io::looks_sealed(path);
+    std::vector<Disc> discs = is_saved ? read_checked_discs(path) : read_table(source);
     if (discs.empty()) refuse_at({path}, "it has no ball, under a heading r,x,y,vx,vy");
     double covered = 0;
     for (const Disc& disc : discs) covered += std::numbers::pi * disc.radius * disc.radius / 4;

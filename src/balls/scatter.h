@@ -8,10 +8,6 @@
 
 namespace whorl::balls {
 
-struct Radii {
-    double low = 0, high = 0;
-};
-
 /// Of the box, on average.
 double covered_share(std::int64_t count, Radii radii);
 

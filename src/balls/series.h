@@ -20,10 +20,17 @@ public:
     [[nodiscard]] const Tally& last() const { return rows_.back().tally; }
     [[nodiscard]] nlohmann::ordered_json to_json() const;
 
+    void keep(auto& archive) { archive("every", every_)("rows", rows_); }
+
 private:
     struct Row {
-        std::int64_t frame;
+        std::int64_t frame = 0;
         Tally tally;
+
+        void keep(auto& archive) {
+            archive("step", frame);
+            tally.keep(archive);
+        }
     };
 
     std::vector<Row> rows_;

@@ -8,6 +8,7 @@
 
 #include "balls/initial.h"
 #include "balls/scatter.h"
+#include "core/precision.h"
 #include "core/setting.h"
 
 namespace whorl::balls {
@@ -22,6 +23,9 @@ constexpr Radii usual_radii{0.05, 0.15};
 constexpr double fullest = 0.3;
 /// The original's rule tests all pairs.
 constexpr std::size_t most_in_frames = 16384;
+
+constexpr std::array<std::string_view, 2> model_names{"impulses", "frames"};
+constexpr std::array<std::string_view, 3> side_names{"x", "y", "all"};
 
 struct PlainSpelling {
     static auto real(std::string_view text) { return parse_real(trimmed(text)); }
@@ -58,15 +62,13 @@ Radii radii_of(const Option& option) {
 Physics physics_of(const Options& options) {
     Physics physics;
     if (options.contains("model")) {
-        constexpr std::array<std::string_view, 2> models{"impulses", "frames"};
-        physics.model = static_cast<Model>(options.at("model").choice(models));
+        physics.model = static_cast<Model>(options.at("model").choice(model_names));
     }
     if (options.contains("restitution")) {
         physics.restitution = options.at("restitution").real({0, 1, "from 0 to 1"});
     }
     if (options.contains("periodic")) {
-        constexpr std::array<std::string_view, 3> sides{"x", "y", "all"};
-        const std::size_t side = options.at("periodic").choice(sides);
+        const std::size_t side = options.at("periodic").choice(side_names);
         physics.is_periodic = {side != 1, side != 0};
     }
     if (physics.model == Model::frames &&
@@ -81,8 +83,7 @@ double scale_of(Radii radii) {
     return (radii.low + radii.high) / (usual_radii.low + usual_radii.high);
 }
 
-Radii radii_for(const Options& options, std::int64_t count) {
-    if (options.contains("radius")) return radii_of(options.at("radius"));
+Radii radii_for(std::int64_t count) {
     const double scale = std::min(1.0, std::sqrt(fullest / covered_share(count, usual_radii)));
     return {scale * usual_radii.low, scale * usual_radii.high};
 }
@@ -113,9 +114,10 @@ Setup read_setup(const Input& input, const Warn& warn) {
 
     double scale = 1;
     if (input.initial.empty()) {
-        const std::int64_t count =
-            options.contains("count") ? options.at("count").integer(1, most_balls) : 3;
-        const Radii radii = radii_for(options, count);
+        if (options.contains("count")) setup.count = options.at("count").integer(1, most_balls);
+        if (options.contains("radius")) setup.radii = radii_of(options.at("radius"));
+        const std::int64_t count = setup.count.value_or(3);
+        const Radii radii = setup.radii.value_or(radii_for(count));
         scale = scale_of(radii);
         setup.discs = std::make_shared<std::vector<Disc>>(
             scatter(count, radii, scale * usual_speed, setup.physics, setup.seed));
@@ -132,6 +134,22 @@ Setup read_setup(const Input& input, const Warn& warn) {
     }
     check_sizes(setup);
     return setup;
+}
+
+Json identity_of(const Setup& setup) {
+    const Physics& physics = setup.physics;
+    Json identity{{"kind", "balls"}};
+    if (setup.count) identity["N"] = *setup.count;
+    if (setup.radii)
+        identity["--radius"] = fmt::format("{}:{}", setup.radii->low, setup.radii->high);
+    if (const auto [in_x, in_y] = physics.is_periodic; in_x || in_y)
+        identity["--periodic"] = side_names[in_x && in_y ? 2 : static_cast<std::size_t>(in_y)];
+    identity.update({{"--seed", setup.seed},
+                     {"--model", model_names[static_cast<std::size_t>(physics.model)]},
+                     {"--restitution", physics.restitution},
+                     {"--gravity", physics.gravity},
+                     {"--precision", precision_name(setup.precision)}});
+    return identity;
 }
 
 double core_seconds(const Setup& setup) {

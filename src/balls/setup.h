@@ -10,6 +10,7 @@
 
 #include "core/error.h"
 #include "core/input.h"
+#include "core/json.h"
 
 namespace whorl::balls {
 
@@ -23,6 +24,12 @@ inline constexpr double greatest_radius = 0.9;
 
 struct Disc {
     double radius = 0, x = 0, y = 0, vx = 0, vy = 0;
+};
+
+struct Radii {
+    double low = 0, high = 0;
+
+    void keep(auto& archive) { archive("low", low)("high", high); }
 };
 
 enum class Model { impulses, frames };
@@ -39,12 +46,20 @@ struct Setup {
     Physics physics;
     std::shared_ptr<const std::vector<Disc>> discs;
     std::uint64_t seed = 1;
+    // As the options give them.
+    std::optional<std::int64_t> count{};
+    std::optional<Radii> radii{};
     std::optional<std::int64_t> frames;  ///< none for a run without an end
     Precision precision = Precision::float64;
 };
 
 /// The overrides are the options of `whorl balls` without their dashes, and `count`.
 Setup read_setup(const Input& input, const Warn& warn);
+
+/// What a run must share with this one to go on from its checkpoint. It is the same with and
+/// without
+/// `--initial`, since a checkpoint has the balls.
+Json identity_of(const Setup& setup);
 
 /// About how long one core would take, or keep up with the clock.
 double core_seconds(const Setup& setup);

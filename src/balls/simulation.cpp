@@ -10,6 +10,8 @@
 #include "balls/initial.h"
 #include "balls/scatter.h"
 #include "balls/series.h"
+#include "core/archive.h"
+#include "core/resumable.h"
 
 namespace whorl::balls {
 namespace {
@@ -30,12 +32,10 @@ constexpr std::array quantities{Quantity{own_colour, SHOW_COLOUR},
                                 Quantity{"vy", BALL_VY, true},
                                 Quantity{"id", BALL_ID}};
 
-class BallsSimulation final : public Simulation {
+class BallsSimulation final : public Simulation, public Resumable {
 public:
-    BallsSimulation(const Setup& setup, device::Device& device)
-        : frames_(setup.frames),
-          colours_(random_colours(setup.discs->size(), setup.seed)),
-          engine_(make_engine(device, setup.precision, setup.physics, *setup.discs, colours_)) {
+    BallsSimulation(const Setup& setup, device::Device& device) : setup_(setup), device_(device) {
+        take_balls(*setup.discs);
         series_.add(engine_->tally());
     }
 
@@ -92,8 +92,24 @@ public:
     void load(const std::filesystem::path& /*initial*/) override {}
     void start(const Outlets& outlets) override { print_ = outlets.print; }
 
+    [[nodiscard]] Resumable* resumable() override { return this; }
+    [[nodiscard]] Json identity() const override { return identity_of(setup_); }
+
+    [[nodiscard]] Memento remember() override {
+        std::optional<Pace> pace = engine_->pace();
+        return {frame_, Archive::write([&](Archive& archive) { keep(archive, pace); })};
+    }
+
+    /// The setup's balls may be others, if `--initial` has not been given again.
+    void resume(const Recall& recall, const Outlets& outlets) override {
+        std::optional<Pace> pace;
+        Archive::read(recall.notes(), [&](Archive& archive) { keep(archive, pace); });
+        take_balls(read_saved_discs(recall.path()), pace);
+        start(outlets);
+    }
+
     void advance(std::int64_t steps) override {
-        for (; steps > 0 && frame_ != frames_; --steps, ++frame_) {
+        for (; steps > 0 && frame_ != setup_.frames; --steps, ++frame_) {
             substeps_ += engine_->take_frame();
             series_.add(engine_->tally());
         }
@@ -114,8 +130,9 @@ public:
         return {.step = frame_,
                 .time = frame * frame_seconds,
                 .dt = frame_seconds,
-                .fraction = frames_ > 0 ? frame / static_cast<double>(frames_.value_or(1)) : 0,
-                .finished = frame_ == frames_};
+                .fraction =
+                    setup_.frames > 0 ? frame / static_cast<double>(setup_.frames.value_or(1)) : 0,
+                .finished = frame_ == setup_.frames};
     }
 
     [[nodiscard]] Workload workload() const override {
@@ -131,7 +148,18 @@ public:
     }
 
 private:
-    std::optional<std::int64_t> frames_;
+    void take_balls(std::span<const Disc> discs, const std::optional<Pace>& pace = std::nullopt) {
+        colours_ = random_colours(discs.size(), setup_.seed);
+        engine_.reset();  // The device may have room for only one.
+        engine_ = make_engine(device_, setup_.precision, setup_.physics, discs, colours_, pace);
+    }
+
+    void keep(Archive& archive, std::optional<Pace>& pace) {
+        archive("step", frame_)("substeps", substeps_)("pace", pace)("series", series_);
+    }
+
+    Setup setup_;
+    device::Device& device_;
     std::vector<std::uint32_t> colours_;
     std::unique_ptr<Engine> engine_;
     std::function<void(std::string_view)> print_;

@@ -26,28 +26,27 @@ constexpr double most_caution = 256;
 }  // namespace
 
 template <class Real>
-auto Substeps<Real>::reaches_of(const BallRules& rules, std::span<const Disc> discs) -> Reaches {
-    const auto [smallest, largest] = std::ranges::minmax(discs, {}, &Disc::radius);
-    const double travel = travel_per_radius * smallest.radius;
+auto Substeps<Real>::reaches_of(const BallRules& rules, Radii radii) -> Reaches {
+    const double travel = travel_per_radius * radii.low;
     double skin = 2.01 * longest_leg * travel;
     // A list must not have two images of one ball.
-    if (rules.period[0] + rules.period[1] > 0) skin = std::min(skin, 0.99 - 2 * largest.radius);
-    return {std::min(travel, skin / 2.01), skin, 2 * largest.radius + skin};
+    if (rules.period[0] + rules.period[1] > 0) skin = std::min(skin, 0.99 - 2 * radii.high);
+    return {std::min(travel, skin / 2.01), skin, 2 * radii.high + skin};
 }
 
 template <class Real>
-Substeps<Real>::Substeps(device::Device& device, const BallRules& rules,
-                         std::span<const Disc> discs)
+Substeps<Real>::Substeps(device::Device& device, const BallRules& rules, const Pace& pace)
     : Substeps(
-          device, rules, reaches_of(rules, discs),
+          device, rules, pace, reaches_of(rules, pace.radii),
           *device.build(module_for<Real>(kernels::balls_substep, kernels::balls_substep_single),
                         neighbors::one_point_an_item(device.properties()))) {}
 
 template <class Real>
-Substeps<Real>::Substeps(device::Device& device, const BallRules& rules, const Reaches& reaches,
-                         device::Program& program)
+Substeps<Real>::Substeps(device::Device& device, const BallRules& rules, const Pace& pace,
+                         const Reaches& reaches, device::Program& program)
     : device_(device),
       rules_(rules),
+      pace_(pace),
       skin_(reaches.skin),
       cells_(device, {2, {rules.period[0], rules.period[1], 0}}, reaches.cells, rules.count),
       copy_(device, std::size_t{BALL_SCALARS} * rules.count),
@@ -119,7 +118,7 @@ std::int64_t Substeps<Real>::take_frame(device::Buffer<Real>& state) {
                                     speed / speed_allowance, most_substeps_in_frame));
         }
         const double needed =
-            std::ceil(caution_ * std::max(left * speed / rules_.travel, left / frame_seconds));
+            std::ceil(pace_.caution * std::max(left * speed / rules_.travel, left / frame_seconds));
         rules_.dt = left / needed;
         // Legs of equal length, so that no lists are made for a last substep or two.
         const auto substeps = static_cast<int>(std::ceil(needed / std::ceil(needed / per_leg)));
@@ -127,14 +126,14 @@ std::int64_t Substeps<Real>::take_frame(device::Buffer<Real>& state) {
         if (!std::exchange(is_sorted, true)) cells_.sort(rows_, rules_.count);
         const Report report = try_leg(state, substeps);
         if ((report.has_crush || report.speed * rules_.dt > rules_.travel) &&
-            caution_ < most_caution) {
-            caution_ *= 2;
+            pace_.caution < most_caution) {
+            pace_.caution *= 2;
             continue;
         }
         std::swap(state, copy_);
         is_sorted = false;
         fastest_ = report.speed;
-        caution_ = std::max(1.0, 0.8 * caution_);
+        pace_.caution = std::max(1.0, 0.8 * pace_.caution);
         left = rules_.dt * (needed - substeps);
         taken += substeps;
     }

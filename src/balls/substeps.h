@@ -1,10 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 
+#include "balls/engine.h"
 #include "balls/kernels/types.h"
-#include "balls/setup.h"
 #include "device/kernel.h"
 #include "neighbors/cell_list.h"
 
@@ -15,10 +14,11 @@ namespace whorl::balls {
 template <class Real>
 class Substeps {
 public:
-    Substeps(device::Device& device, const BallRules& rules, std::span<const Disc> discs);
+    Substeps(device::Device& device, const BallRules& rules, const Pace& pace);
 
     /// Returns how many it took. It gives the balls another order. Throws Error `too_fast`.
     std::int64_t take_frame(device::Buffer<Real>& state);
+    [[nodiscard]] const Pace& pace() const { return pace_; }
 
 private:
     using Word = std::uint32_t;
@@ -33,9 +33,9 @@ private:
         Word pairs;
     };
 
-    Substeps(device::Device& device, const BallRules& rules, const Reaches& reaches,
-             device::Program& program);
-    static Reaches reaches_of(const BallRules& rules, std::span<const Disc> discs);
+    Substeps(device::Device& device, const BallRules& rules, const Pace& pace,
+             const Reaches& reaches, device::Program& program);
+    static Reaches reaches_of(const BallRules& rules, Radii radii);
 
     void make_pair_room(std::size_t pairs);
     Report survey(const device::Buffer<Real>& state);
@@ -43,9 +43,9 @@ private:
 
     device::Device& device_;
     BallRules rules_;
+    Pace pace_;
     double skin_;
     double fastest_ = -1;  ///< not yet surveyed
-    double caution_ = 1;   ///< by which the substeps are shortened
     neighbors::CellList cells_;
     device::Buffer<Real> copy_;
     device::Buffer<double> rows_;

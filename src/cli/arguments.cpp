@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cli/duration.h"
 #include "core/text.h"
 #include "whorl/version.h"
 
@@ -22,8 +23,10 @@ constexpr const char* run_footer = R"(Examples:
   whorl run clover.in --out results --save final.h5 --save 'frame_*.png' --every 50
   whorl run in.chute.scaled x=4 y=8 --save bed.png
   whorl run mesh.cfg injection_rate=0.2 random_dead_links=4 --save load.png
+  mpirun -n 64 whorl run astaroth.conf --checkpoint-every 10m --time-limit 23h --resume
 
-Exit status: 0 done, 1 the run failed, 2 bad usage or input, 128+n stopped by signal n.)";
+Exit status: 0 done, 1 the run failed, 2 bad usage or input, 128+n stopped by signal n,
+142 stopped by --time-limit.)";
 
 constexpr const char* balls_footer = R"(Examples:
   whorl balls 100
@@ -248,6 +251,30 @@ void add_count(CLI::App& app, const std::string& name, std::optional<std::uint64
     })->transform(whole_number<std::int64_t>(1));
 }
 
+void add_checkpoint_options(CLI::App& app, RunOptions& options) {
+    const auto set_interval = [&options](const std::string& word) {
+        options.checkpoint_steps = parse_integer(word).value_or(0);
+        options.checkpoint_seconds = parse_duration(word).value_or(0);
+        if (options.checkpoint_steps > 0 || options.checkpoint_seconds > 0) return;
+        throw InputError(
+            fmt::format("--checkpoint-every: cannot be '{}'; use a number of steps "
+                        "from 1 up, or a time such as 90s, 10m or 2h",
+                        word));
+    };
+    const auto set_limit = [&options](const std::string& word) {
+        options.time_limit = parse_duration(word).value_or(0);
+        if (options.time_limit > 0) return;
+        throw InputError(fmt::format(
+            "--time-limit: cannot be '{}'; use a time such as 90s, 50m, 23h30m or 23:30:00", word));
+    };
+    app.option_defaults()->group("Long runs");
+    add_word(app, "--checkpoint-every", "N", "Keep a checkpoint, every N steps or such as 10m",
+             set_interval);
+    app.add_flag("--resume", options.resume, "Go on from the checkpoint, if there is one");
+    add_word(app, "--time-limit", "TIME", "Write a checkpoint and exit after so long", set_limit);
+    options.checkpoint_on_stop = true;
+}
+
 void add_table_options(CLI::App& app, LabelOptions& options) {
     app.option_defaults()->group("Tables");
     CLI::Option* header = app.add_flag_callback(
@@ -355,7 +382,12 @@ void add_balls_options(CLI::App& app, RunCommand& command) {
     add_steps_option(app, options);
     add_device_options(app, options);
     add_output_options(app, command);
-    app.callback([&options] { options.view |= !options.steps; });
+    add_checkpoint_options(app, options);
+    app.callback([&options] {
+        options.view |= !options.steps;
+        // Ctrl-C is the usual end of a run without one.
+        options.checkpoint_on_stop = options.steps.has_value();
+    });
 }
 
 /// The commands and long options that `app` takes.
@@ -400,6 +432,9 @@ Command parse(Arguments arguments) {
                    "auto (default), off, or a configuration: NAME=VALUE,NAME=VALUE")
         ->type_name("WHICH");
     add_output_options(run, command);
+    add_checkpoint_options(run, command.options);
+    add_word(run, "--decomposition", "XxYxZ", "Under mpirun, the ranks along each axis",
+             store_in(command.decomposition));
     RunCommand bouncing;
     CLI::App& balls = *app.add_subcommand("balls", "Bounce balls in a box");
     add_balls_options(*balls.footer(balls_footer), bouncing);

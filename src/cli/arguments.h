@@ -16,6 +16,7 @@ using Arguments = std::span<const char* const>;
 
 struct RunCommand {
     RunOptions options;
+    std::string decomposition;
     bool quiet = false;
 };
 

@@ -64,13 +64,15 @@ std::string describe(const Speed& speed) {
     return fmt::format("{:.0f} ns per {}", speed.nanoseconds, speed.per);
 }
 
-Console::Console()
-    : stdout_is_terminal_(isatty(STDOUT_FILENO) == 1),
-      stderr_is_terminal_(isatty(STDERR_FILENO) == 1) {
+Console::Console(bool is_mute)
+    : is_mute_(is_mute),
+      stdout_is_terminal_(isatty(STDOUT_FILENO) == 1),
+      stderr_is_terminal_(!is_mute && isatty(STDERR_FILENO) == 1) {
     plug_closed_streams();
 }
 
 void Console::print(std::string_view text) {
+    if (is_mute_) return;
     if (stdout_is_terminal_) erase_bar();
     write(stdout, text);
     check_stdout();
@@ -83,6 +85,7 @@ void Console::flush() {
 }
 
 void Console::tell(std::string_view line) {
+    if (is_mute_) return;
     erase_bar();
     write(stderr, fmt::format("{}\n", line));
 }

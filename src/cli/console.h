@@ -14,7 +14,8 @@ std::string describe(const Speed& speed);
 /// Stdout and stderr, which may share a terminal with the progress bar.
 class Console {
 public:
-    Console();
+    /// A mute one is for the ranks that are not the first.
+    explicit Console(bool is_mute);
 
     /// To stdout, buffered. Like `flush`, throws Error `write_failed`.
     void print(std::string_view text);
@@ -34,6 +35,7 @@ private:
     void draw_bar(const std::string& text);
     void erase_bar();
 
+    bool is_mute_;
     bool stdout_is_terminal_;
     bool stderr_is_terminal_;
     bool bar_is_shown_ = false;

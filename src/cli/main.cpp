@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <exception>
 #include <filesystem>
 #include <mutex>
@@ -10,9 +11,11 @@
 #include "cli/arguments.h"
 #include "cli/browser.h"
 #include "cli/console.h"
+#include "cli/launcher.h"
 #include "cli/signals.h"
+#include "core/json.h"
 #include "core/text.h"
-#include "run/json.h"
+#include "run/prepared_run.h"
 #include "whorl/devices.h"
 #include "whorl/label.h"
 #include "whorl/run.h"
@@ -41,9 +44,12 @@ std::string closing_line(const Result& result, std::string_view no_work) {
                        result.seconds.loop, result.seconds.total);
 }
 
+int stopped_status() { return exit_by_signal + stop_signal(); }
+
 template <class Result>
 int exit_status_of(const Result& result) {
-    if (result.status == "stopped") return exit_by_signal + stop_signal();
+    if (result.status == "stopped") return stopped_status();
+    if (result.status == "time_limit") return exit_by_signal + SIGALRM;
     return result.error.empty() ? exit_done : exit_failed;
 }
 
@@ -65,7 +71,7 @@ void announce_view(RunOptions& options, Console& console, Browser& browser) {
     };
 }
 
-Outcome run_input(RunCommand command, bool json, Console& console) {
+Outcome run_input(RunCommand command, bool json, Console& console, Ranks& ranks) {
     RunOptions& options = command.options;
     if (!json) {
         options.print = [&](std::string_view text) { console.print(text); };
@@ -79,10 +85,18 @@ Outcome run_input(RunCommand command, bool json, Console& console) {
     Browser browser;
     announce_view(options, console, browser);
 
-    const RunResult result = run(options);
+    const RunResult result = runner::run_launched(options, {&ranks, command.decomposition});
     Outcome outcome{.exit_status = exit_status_of(result),
                     .output = json ? result.json + '\n' : closing_line(result, "no step taken"),
                     .error = result.error};
+    if (!json && result.ranks > 1) {
+        outcome.output +=
+            fmt::format("{} such ranks, which waited for messages {:.1f}% of the time\n",
+                        result.ranks, 100 * result.waiting_share);
+    }
+    // Another rank may have had the signal.
+    if (result.status == "stopped" && !ranks.has_failed())
+        outcome.exit_status = ranks.greatest(outcome.exit_status);
     // Scripts take all of stdout for BookSim's.
     if (!json && result.kind == "network") options.inform(std::exchange(outcome.output, {}));
     return outcome;
@@ -101,7 +115,7 @@ Outcome tune_or_list(TuneCommand command, bool json, Console& console) {
     pass_on_warnings_and_signals(command.options.run, console);
     const runner::TuneReport report =
         command.list ? runner::list_tunings() : runner::tune_input(command.options);
-    return {.exit_status = report.stopped ? exit_by_signal + stop_signal() : exit_done,
+    return {.exit_status = report.stopped ? stopped_status() : exit_done,
             .output = json ? report.json + '\n' : report.text,
             .error = report.stopped ? "the search was stopped; its result is not kept" : ""};
 }
@@ -177,35 +191,45 @@ Outcome failure(int exit_status, const Error& error, bool json) {
             .error = error.what()};
 }
 
-Outcome execute(Arguments arguments, Console& console) {
+Outcome carry_out(const Command& command, bool json, Console& console, const Launcher& launcher) {
+    if (const auto* run = std::get_if<RunCommand>(&command))
+        return run_input(*run, json, console, launcher.ranks());
+    if (const auto* show = std::get_if<ShowText>(&command)) return {.output = show->text};
+    if (!launcher.is_first()) return {};
+    if (launcher.count() > 1) {
+        console.warn(fmt::format("only 1 of the {} ranks works: this command runs on one",
+                                 launcher.count()));
+    }
+    if (const auto* sweeping = std::get_if<SweepCommand>(&command))
+        return sweep_input(*sweeping, json, console);
+    if (const auto* tuning = std::get_if<TuneCommand>(&command))
+        return tune_or_list(*tuning, json, console);
+    if (const auto* labelling = std::get_if<LabelCommand>(&command))
+        return label_input(*labelling, json, console);
+    if (const auto* showing = std::get_if<ShowCommand>(&command))
+        return show_files(*showing, json, console);
+    return list_devices(json);
+}
+
+Outcome execute(Arguments arguments, Console& console, Launcher& launcher) {
     const bool json = wants_json(arguments);
+    const auto fail = [&](int exit_status, const Error& error) {
+        launcher.ranks().fail(error);
+        return failure(exit_status, error, json);
+    };
     try {
         const Command command = parse(arguments);
-        if (const auto* run = std::get_if<RunCommand>(&command)) {
-            return run_input(*run, json, console);
-        }
-        if (const auto* sweeping = std::get_if<SweepCommand>(&command)) {
-            return sweep_input(*sweeping, json, console);
-        }
-        if (const auto* tuning = std::get_if<TuneCommand>(&command)) {
-            return tune_or_list(*tuning, json, console);
-        }
-        if (const auto* labelling = std::get_if<LabelCommand>(&command)) {
-            return label_input(*labelling, json, console);
-        }
-        if (const auto* showing = std::get_if<ShowCommand>(&command)) {
-            return show_files(*showing, json, console);
-        }
-        if (const auto* show = std::get_if<ShowText>(&command)) return {.output = show->text};
-        return list_devices(json);
+        launcher.join();
+        Outcome outcome = carry_out(command, json, console, launcher);
+        if (!launcher.ranks().has_failed()) launcher.ranks().meet();
+        return outcome;
     } catch (const InputError& error) {
-        return failure(exit_bad_input, error, json);
+        return fail(exit_bad_input, error);
     } catch (const Error& error) {
-        const bool stopped = error.status() == "stopped";
-        return failure(stopped ? exit_by_signal + stop_signal() : exit_failed, error, json);
+        return fail(error.status() == "stopped" ? stopped_status() : exit_failed, error);
     } catch (const std::exception& fault) {
-        const Error error("internal_error", fmt::format("a fault in Whorl: {}", fault.what()));
-        return failure(exit_failed, error, json);
+        return fail(exit_failed,
+                    {"internal_error", fmt::format("a fault in Whorl: {}", fault.what())});
     }
 }
 
@@ -226,7 +250,10 @@ int conclude(Outcome outcome, Console& console) {
 
 int main(int argc, char** argv) {
     namespace cli = whorl::cli;
-    cli::Console console;
+    cli::undo_default_binding(argv);
+    cli::Launcher launcher;
+    cli::Console console(!launcher.is_first());
     cli::catch_signals();
-    return cli::conclude(cli::execute({argv, argv + argc}, console), console);
+    return launcher.leave(
+        cli::conclude(cli::execute({argv, argv + argc}, console, launcher), console));
 }

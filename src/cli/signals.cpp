@@ -39,6 +39,9 @@ void catch_signals() {
     action.sa_flags = SA_RESTART;
     sigaction(SIGINT, &action, nullptr);
     sigaction(SIGTERM, &action, nullptr);
+    // A scheduler and a launcher may both pass this one on, so it never kills.
+    action.sa_handler = [](int signal) { noted_signal = signal; };
+    sigaction(SIGUSR1, &action, nullptr);
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
 }

@@ -10,6 +10,8 @@ namespace whorl {
 
 /// A line of an input. Line 0 stands for the source as a whole, such as a command-line override.
 struct Position {
+    void keep(auto& archive) { archive("source", source)("line", line); }
+
     std::string source;
     int line = 0;
 };

@@ -1,6 +1,8 @@
 #include "core/file.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <fnmatch.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -9,6 +11,7 @@
 #include <utility>
 
 #include "core/error.h"
+#include "core/ranks.h"
 
 namespace whorl {
 namespace {
@@ -66,11 +69,30 @@ void write_whole(const fs::path& path, const std::function<void(const fs::path&)
 }
 
 void write_whole(const fs::path& path, std::string_view content) {
+    write_together(Ranks::alone(), path, [&](OutputFile& file) { file.write(content); });
+}
+
+bool is_unfinished(const fs::path& path) {
+    return fnmatch("*.[0-9]*-[0-9]*.part", path.filename().c_str(), 0) == 0;
+}
+
+void write_together(const Ranks& ranks, const fs::path& path,
+                    const std::function<void(OutputFile&)>& write) {
+    if (OutputFile nowhere; !ranks.is_first()) return write(nowhere);
     write_whole(path, [&](const fs::path& temporary) {
         OutputFile file(temporary);
-        file.write(content);
+        write(file);
         file.close();
     });
+}
+
+void sync_to_disk(const fs::path& path) {
+    const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    check(descriptor >= 0, path);
+    // Some file systems cannot sync a folder, and say so.
+    const int cause = fsync(descriptor) == 0 || errno == EINVAL ? 0 : errno;
+    close(descriptor);
+    if (cause != 0) fail_to_write(path, {cause, std::generic_category()});
 }
 
 OutputFile::OutputFile(fs::path path, Mode mode)
@@ -84,11 +106,12 @@ bool OutputFile::is_empty() const {
 }
 
 void OutputFile::write(std::string_view bytes) {
+    if (!file_) return;
     check(std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) == bytes.size(), path_);
 }
 
-void OutputFile::flush() { check(std::fflush(file_.get()) == 0, path_); }
+void OutputFile::flush() { check(!file_ || std::fflush(file_.get()) == 0, path_); }
 
-void OutputFile::close() { check(std::fclose(file_.release()) == 0, path_); }
+void OutputFile::close() { check(!file_ || std::fclose(file_.release()) == 0, path_); }
 
 }  // namespace whorl

@@ -9,6 +9,8 @@
 
 namespace whorl {
 
+class Ranks;
+
 /// Throws Error `write_failed`.
 [[noreturn]] void fail_to_write(const std::filesystem::path& path, std::error_code cause);
 
@@ -23,11 +25,20 @@ void write_whole(const std::filesystem::path& path,
                  const std::function<void(const std::filesystem::path&)>& write);
 void write_whole(const std::filesystem::path& path, std::string_view content);
 
+/// Whether it is such a temporary file, which stays if its process is killed.
+bool is_unfinished(const std::filesystem::path& path);
+
+/// Returns when a file, or the names in a folder, would survive a loss of power. Throws Error
+/// `write_failed`.
+void sync_to_disk(const std::filesystem::path& path);
+
 /// A buffered file. Every failure throws Error `write_failed`.
 class OutputFile {
 public:
     enum class Mode { replace, append };
 
+    /// It discards all: what a rank writes that is not the first.
+    OutputFile() = default;
     explicit OutputFile(std::filesystem::path path, Mode mode = Mode::replace);
     /// As of the last flush.
     [[nodiscard]] bool is_empty() const;
@@ -44,5 +55,9 @@ private:
     std::filesystem::path path_;
     std::unique_ptr<std::FILE, Closer> file_;
 };
+
+/// `write_whole` on the first rank. On the others `write` goes through the same motions.
+void write_together(const Ranks& ranks, const std::filesystem::path& path,
+                    const std::function<void(OutputFile&)>& write);
 
 }  // namespace whorl

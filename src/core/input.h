@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/ranks.h"
 #include "whorl/run.h"
 
 namespace whorl {
@@ -39,6 +40,8 @@ struct Input {
     Precision precision = Precision::float64;
     std::filesystem::path initial{};  ///< of `--initial`, if any
     std::vector<FurtherFile> further_files{};
+    /// For a reader that makes a part of the state.
+    Ranks* ranks = &Ranks::alone();
     /// For a reader that may work for long without a step.
     std::function<bool()> stop = [] { return false; };
 };

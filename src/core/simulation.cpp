@@ -4,7 +4,7 @@ namespace whorl {
 
 std::vector<float> Simulation::sample(const Field& field, const Sampling& sampling) {
     const auto& [x, y, z] = sampling;
-    const std::int64_t width = mesh().front().cells + (field.centering == Centering::node ? 1 : 0);
+    const std::int64_t width = points_of(block(), field.centering, mesh()).length(0);
     std::vector<float> values;
     for (std::int64_t k = 0; k < z.count; ++k) {
         const std::vector<double> plane = read(field, {z.at(k), 1});

@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "device/device.h"
@@ -19,6 +20,8 @@ class Buffer {
 public:
     Buffer(Device& device, std::size_t size)
         : memory_(device.allocate(std::max<std::size_t>(size, 1) * sizeof(T))), size_(size) {}
+    Buffer(std::unique_ptr<Memory> memory, std::size_t size)
+        : memory_(std::move(memory)), size_(size) {}
 
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] std::size_t bytes() const { return size_ * sizeof(T); }

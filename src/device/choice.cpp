@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <optional>
 #include <string_view>
 
 #include "core/error.h"
@@ -41,11 +40,27 @@ int index_of(const std::string& name, const std::vector<Listing>& listings) {
     throw unavailable(fmt::format("choose {}{}", alternatives(names), suggestion(name, names)));
 }
 
-std::unique_ptr<Device> open_named(const std::string& name, int threads) {
+std::vector<int> usable_among(const std::vector<Listing>& listings) {
+    std::vector<int> indices;
+    for (int index = 0; index < std::ssize(listings); ++index) {
+        if (listings[index].usable) indices.push_back(index);
+    }
+    return indices;
+}
+
+std::unique_ptr<Device> open_named(const std::string& name, int threads, int place) {
     const std::string backend = name.substr(0, name.find(':'));
     if (backend == "cpu") return cpu::open(index_of(name, cpu::list()), threads);
-    if (backend == "cuda") return cuda::open(index_of(name, cuda::list()));
-    if (backend == "opencl") return opencl::open(index_of(name, opencl::list()), threads);
+    const auto in_turn = [&](const std::vector<Listing>& listings, const std::vector<int>& gpus) {
+        return name != backend || gpus.empty() ? index_of(name, listings)
+                                               : gpus[place % gpus.size()];
+    };
+    if (backend == "cuda") {
+        const std::vector<Listing> listings = cuda::list();
+        return cuda::open(in_turn(listings, usable_among(listings)));
+    }
+    if (backend == "opencl")
+        return opencl::open(in_turn(opencl::list(), opencl::usable_gpus()), threads);
     constexpr std::array<std::string_view, 4> known{"auto", "cpu", "cuda", "opencl"};
     throw InputError(fmt::format(
         "unknown device '{}'{}; allowed are auto, cpu[:avx512|avx2|baseline], cuda[:N] and "
@@ -54,14 +69,14 @@ std::unique_ptr<Device> open_named(const std::string& name, int threads) {
 }
 
 /// Nothing if no GPU is there, or none will start.
-std::unique_ptr<Device> open_gpu() {
+std::unique_ptr<Device> open_gpu(int place) {
     try {
-        return open_named("cuda", 0);
+        return open_named("cuda", 0, place);
     } catch (const Error&) {
         // OpenCL may reach the same GPU without NVRTC, or another maker's.
     }
     try {
-        if (const std::optional<int> index = opencl::first_gpu()) return opencl::open(*index, 0);
+        if (!opencl::usable_gpus().empty()) return open_named("opencl", 0, place);
     } catch (const Error&) {
         // `list` tells why.
     }
@@ -75,12 +90,12 @@ std::unique_ptr<Device> open(const Request& request) {
         throw InputError(fmt::format("cannot run {} threads; allowed are 1 to {}", request.threads,
                                      most_threads));
     }
-    if (request.name != "auto") return open_named(request.name, request.threads);
+    if (request.name != "auto") return open_named(request.name, request.threads, request.place);
     const int threads = request.threads > 0 ? request.threads : cpu::default_threads();
     if (request.core_seconds / threads >= seconds_to_start_gpu) {
-        if (auto gpu = open_gpu()) return gpu;
+        if (auto gpu = open_gpu(request.place)) return gpu;
     }
-    return open_named("cpu", threads);
+    return open_named("cpu", threads, 0);
 }
 
 std::vector<Listing> list() {

@@ -15,6 +15,8 @@ struct Request {
     int threads = 0;  ///< 0 for all the cores that the process may use
     /// About how long one core would take. `auto` starts no GPU for a job shorter than its start.
     double core_seconds = std::numeric_limits<double>::infinity();
+    int place =
+        0;  ///< of a rank on its node. The ranks take the GPUs in turn, unless one is named.
 };
 
 /// Throws InputError for a name that is misspelt or a device that is absent, and says why.

@@ -50,6 +50,11 @@ public:
     [[nodiscard]] virtual const void* handle() const = 0;
     /// Null unless this is the host's own memory.
     [[nodiscard]] virtual void* on_host() const { return nullptr; }
+
+    /// Of memory from `allocate_mail`: waits for the queue, and gives an address for MPI. No kernel
+    /// may be launched on it until it is taken back.
+    [[nodiscard]] virtual void* lend() { return on_host(); }
+    virtual void take_back() {}
 };
 
 struct Argument {
@@ -98,6 +103,12 @@ public:
     [[nodiscard]] virtual std::size_t available_bytes() const = 0;
     /// Zeroed, and aligned to 256 bytes.
     virtual std::unique_ptr<Memory> allocate(std::size_t bytes) = 0;
+    /// For messages: pinned memory of the host's, which kernels read and write where it lies. With
+    /// `mpi_takes_cuda_memory` a CUDA device gives its own.
+    virtual std::unique_ptr<Memory> allocate_mail(std::size_t bytes,
+                                                  bool /*mpi_takes_cuda_memory*/) {
+        return allocate(bytes);
+    }
     virtual std::shared_ptr<Program> build(const Module& module, const BuildOptions& options) = 0;
     virtual void finish() = 0;
     /// Waits for the launches that `work` makes, and returns their seconds by the device's clock.

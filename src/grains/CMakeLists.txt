@@ -1,21 +1,25 @@
 whorl_room(grains
     engine/contacts.cpp engine/engine.cpp engine/margin.cpp engine/stepper.cpp engine/store.cpp
-    engine/sprites.cpp engine/totals.cpp
+    engine/borders.cpp engine/by_id.cpp engine/cuts.cpp engine/keeping.cpp engine/sprites.cpp
+    engine/totals.cpp
     model/attributes.cpp model/bed.cpp model/box.cpp model/collision.cpp model/fix.cpp
     model/lattice.cpp model/pour.cpp model/random.cpp model/region.cpp model/velocities.cpp
+    output/column.cpp
     output/data_file.cpp output/dump.cpp output/files.cpp output/number_format.cpp output/saved.cpp
     output/thermo.cpp
     script/arguments.cpp script/cursor.cpp script/formula.cpp script/keywords.cpp script/lines.cpp
-    script/quantities.cpp script/session.cpp script/variables.cpp
+    script/quantities.cpp script/session.cpp script/variables.cpp script/world.cpp
     commands/box.cpp commands/command.cpp commands/flow.cpp commands/forces.cpp commands/groups.cpp
     commands/output.cpp commands/particles.cpp commands/pour.cpp commands/state.cpp
-    interpreter.cpp run.cpp script.cpp setup.cpp simulation.cpp tuning.cpp)
-target_link_libraries(whorl_grains PUBLIC whorl_neighbors whorl_tune PRIVATE whorl_io)
+    identity.cpp interpreter.cpp run.cpp script.cpp setup.cpp simulation.cpp tuning.cpp)
+target_link_libraries(whorl_grains PUBLIC whorl_grid whorl_neighbors whorl_tune PRIVATE whorl_io)
 
 whorl_add_kernels(TARGET whorl_grains NAME grains_step SOURCE grains/kernels/step.h
     KERNELS advance_grains inspect_grains)
 whorl_add_kernels(TARGET whorl_grains NAME grains_carry SOURCE grains/kernels/carry.h NO_VECTORS
-    KERNELS sample_grains keep_springs move_grains restore_springs)
+    KERNELS pick_grains keep_springs name_springs move_grains restore_springs)
+whorl_add_kernels(TARGET whorl_grains NAME grains_ghosts SOURCE grains/kernels/ghosts.h NO_VECTORS
+    KERNELS put_grains follow_sort pack_ghosts unpack_ghosts)
 whorl_add_kernels(TARGET whorl_grains NAME grains_totals SOURCE grains/kernels/totals.h NO_VECTORS
     KERNELS total_grains total_parts)
 whorl_add_kernels(TARGET whorl_grains NAME grains_sprites SOURCE grains/kernels/sprites.h NO_VECTORS

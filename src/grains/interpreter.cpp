@@ -113,7 +113,10 @@ std::optional<RunOrder> Interpreter::next_run() {
                     "the script has gone through {} lines without a step; does this loop end?",
                     most_idle_lines)));
         }
-        if (since_last_step_.seconds() > 1 && stop_()) {
+        // A few slow commands between two runs are waited for, since a checkpoint can follow them.
+        const bool may_stop =
+            !session_.engine || session_.world.run.last == 0 || lines_ - lines_at_last_step_ > 1000;
+        if (may_stop && since_last_step_.seconds() > 1 && stop_()) {
             throw Error("stopped", located(line->where, "stopped before this line"));
         }
         take(*line);

@@ -34,6 +34,7 @@ struct Particle {
     double mass = sphere_volume(0.5);
 
     // What ties it to its contacts on the device.
+    int home = 0;  ///< the rank that has the slot
     std::uint32_t slot = no_slot;
     std::uint32_t touched_walls = 0;
 
@@ -47,7 +48,7 @@ struct Particle {
     }
 };
 
-/// In the order of their ids.
+/// In the order of their ids. Those of several ranks follow each other.
 using Particles = std::vector<Particle>;
 
 }  // namespace whorl::grains

@@ -34,6 +34,7 @@ Run::Run(Session& session, const RunOrder& order, Series& series)
         Rules rules = rules_of(session_);
         if (const auto warning = time_step_warning(session_, rules))
             session_.files.warn(located(where_, *warning));
+        engine_.foresee(rules.periods);
         world_.bed.hand_over().open_run(std::move(rules));
         world_.keeps_pairs = true;
         world_.kept_walls = ~0U;
@@ -42,13 +43,28 @@ Run::Run(Session& session, const RunOrder& order, Series& series)
     for (auto& [id, compute] : world_.computes)
         compute.count_in_run = world_.bed.count(compute.group);
 
-    const double megabytes = static_cast<double>(engine_.bytes()) / (1 << 20);
-    session_.files.print(fmt::format(
-        "Per MPI rank memory allocation (min/avg/max) = {0:.4g} | {0:.4g} | {0:.4g} Mbytes\n",
-        megabytes));
+    print_memory();
     write_row(true);
     write_dumps(true);
     watch_ = {};
+}
+
+Run::Run(Session& session, Series& series)
+    : session_(session), world_(session.world), engine_(*session.engine), series_(series) {}
+
+void Run::keep(Archive& archive) {
+    double so_far = seconds();
+    archive("where", where_)("seconds", so_far);
+    if (archive.is_reading()) earlier_seconds_ = so_far;
+}
+
+void Run::print_memory() {
+    const Listing& listing = engine_.listing();
+    const auto megabytes = [](std::size_t bytes) { return static_cast<double>(bytes) / (1 << 20); };
+    session_.files.print(fmt::format(
+        "Per MPI rank memory allocation (min/avg/max) = {:.4g} | {:.4g} | {:.4g} Mbytes\n",
+        megabytes(listing.least_bytes), megabytes(listing.all_bytes) / world_.bed.ranks().count(),
+        megabytes(listing.most_bytes)));
 }
 
 std::int64_t Run::steps_to_next_event() const {
@@ -92,7 +108,7 @@ void Run::pour() {
         const std::int64_t wanted = std::min(pour.batch_size(), pour.remaining());
         check_room_for(static_cast<double>(wanted));
         const Particles batch = pour.take_batch(engine_.places(), world_.box.periods(), world_.dt,
-                                                engine_.largest_id());
+                                                engine_.largest_id(), world_.bed.ranks());
         world_.bed.insert_in_run(batch);
         if (std::ssize(batch) < wanted) {
             session_.files.warn(
@@ -107,7 +123,7 @@ void Run::write_row(bool with_heading) {
     engine_.check_forces();
     check_particles();
     RunSpan& span = world_.run;
-    span.seconds = with_heading ? 0 : watch_.seconds();
+    span.seconds = with_heading ? 0 : seconds();
     const std::vector<ThermoValue> row = Quantities(session_).thermo_row();
     if (with_heading) session_.files.print(thermo_heading(row));
     session_.files.print(thermo_line(row, world_.thermo.formats));
@@ -123,7 +139,7 @@ void Run::advance(std::int64_t steps) {
         const std::int64_t taken =
             world_.bed.hand_over().advance(std::min(steps_to_next_event(), end - world_.step));
         world_.step += taken;
-        work_ += static_cast<double>(taken) * static_cast<double>(engine_.store().count);
+        work_ += static_cast<double>(taken) * static_cast<double>(engine_.population());
         session_.box_may_lag = true;
         check_particles();
         pour();
@@ -143,12 +159,12 @@ void Run::write_dumps(bool opens_run) {
 
 void Run::close() {
     if (world_.run.row_step != world_.step) write_row();
-    world_.run.seconds = watch_.seconds();
+    world_.run.seconds = seconds();
     session_.files.print(
-        fmt::format("Loop time of {:g} on 1 procs for {} steps with {} atoms\n\nTotal # of "
+        fmt::format("Loop time of {:g} on {} procs for {} steps with {} atoms\n\nTotal # of "
                     "neighbors = {}\nNeighbor list builds = {}\n",
-                    world_.run.seconds, world_.step - world_.run.first, world_.bed.count(GROUP_ALL),
-                    engine_.listed_pairs(), engine_.rebuilds()));
+                    world_.run.seconds, world_.bed.ranks().count(), world_.step - world_.run.first,
+                    world_.bed.count(GROUP_ALL), engine_.listed_pairs(), engine_.rebuilds()));
     for (auto& [id, compute] : world_.computes) compute.count_in_run.reset();
 }
 

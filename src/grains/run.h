@@ -15,6 +15,10 @@ class Run {
 public:
     /// Lists the pairs and writes the output of the first step.
     Run(Session& session, const RunOrder& order, Series& series);
+    /// Goes on with one whose engine has been resumed.
+    Run(Session& session, Series& series);
+
+    void keep(Archive& archive);
 
     /// Goes no further than the next dump. Throws Error if a particle is lost or breaks down.
     void advance(std::int64_t steps);
@@ -29,6 +33,8 @@ public:
 
 private:
     [[nodiscard]] std::int64_t steps_to_next_event() const;
+    [[nodiscard]] double seconds() const { return earlier_seconds_ + watch_.seconds(); }
+    void print_memory();
     void check_particles();
     void pour();
     void write_row(bool with_heading = false);
@@ -39,6 +45,7 @@ private:
     Series& series_;
     Position where_;
     Stopwatch watch_;
+    double earlier_seconds_ = 0;  ///< before it was resumed
     double work_ = 0;
 };
 

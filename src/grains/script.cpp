@@ -54,7 +54,8 @@ bool looks_like_script(std::string_view text) {
 
 Script read_script(const Input& input, const Warn& warn) {
     Script script{input, std::make_shared<Readings>(), nullptr};
-    Session session(input, Files(input.name), script.readings, nullptr);
+    Session session(input, Files(input.name, *input.ranks), script.readings, nullptr);
+    session.open_log();
     Interpreter interpreter(session, input);
     double steps = 0;
     double particles = 0;

@@ -6,9 +6,11 @@
 #include <cmath>
 #include <utility>
 
+#include "grains/identity.h"
 #include "grains/interpreter.h"
 #include "grains/output/saved.h"
 #include "grains/run.h"
+#include "grains/setup.h"
 
 namespace whorl::grains {
 namespace {
@@ -23,10 +25,10 @@ Extent extent_of(const std::vector<Sprite>& sprites) {
 }
 
 /// Its steps are counted over all runs, whatever `reset_timestep` and `clear` do.
-class GrainsSimulation final : public Simulation {
+class GrainsSimulation final : public Simulation, public Resumable {
 public:
-    GrainsSimulation(Script script, device::Device& device)
-        : script_(std::move(script)), engine_(device) {}
+    GrainsSimulation(Script script, device::Device& device, const grid::Partition& partition)
+        : script_(std::move(script)), ranks_(*partition.ranks), engine_(device, partition) {}
 
     [[nodiscard]] Mesh mesh() const override { return {}; }
     [[nodiscard]] std::vector<Field> fields() const override { return pictured_quantities(); }
@@ -45,7 +47,10 @@ public:
         Sprites sprites = engine_.sprites(request);
         // The true extent of the grains would cost as much as a step.
         Box box = session_->world.box;
-        if (box.follows_particles()) box.follow(extent_of(sprites.shown));
+        if (box.follows_particles())
+            box.follow(
+                ranks_.reduce(extent_of(sprites.shown),
+                              [](const Extent& a, const Extent& b) { return hull_of(a, b); }));
         sprites.dimensions = box.dimensions;
         sprites.low = box.low;
         sprites.high = box.high;
@@ -61,16 +66,41 @@ public:
     }
 
     void load(const std::filesystem::path& initial) override {
-        initial_ = read_saved_particles(initial);
+        initial_ = read_saved_particles(initial, ranks_);
     }
 
     void start(const Outlets& outlets) override {
-        at_line({script_.input.name}, [&] {
-            session_.emplace(script_.input, Files(script_.input.name, *script_.files, outlets),
-                             script_.readings, &engine_);
-        });
-        interpreter_.emplace(*session_, script_.input);
+        open_session(outlets);
+        at_line({script_.input.name}, [&] { session_->open_log(); });
         go_to_next_steps();
+    }
+
+    [[nodiscard]] Resumable* resumable() override { return this; }
+    [[nodiscard]] Json identity() const override { return identity_of(script_); }
+
+    [[nodiscard]] Memento remember() override {
+        session_->files.flush();
+        Memento memento{steps_, Archive::write([&](Archive& archive) { keep(archive); })};
+        if (!run_) return memento;
+        memento.notes["open"] = Archive::write([&](Archive& archive) { keep_run(archive); });
+        session_->world.bed.engine().remember(memento);
+        return memento;
+    }
+
+    void resume(const Recall& recall, const Outlets& outlets) override {
+        script_.readings->data.clear();
+        open_session(outlets);
+        Archive::read(recall.notes(), [&](Archive& archive) { keep(archive); });
+        Particles particles = read_saved_particles(recall.path(), ranks_);
+        if (!recall.notes().contains("open")) {
+            session_->world.bed.edit() = std::move(particles);
+            return;
+        }
+        run_.emplace(*session_, series_);
+        Archive::read(recall.notes().at("open"), [&](Archive& archive) { keep_run(archive); });
+        at_line(run_->where(),
+                [&] { engine_.resume(recall, std::move(particles), rules_of(*session_)); });
+        if (steps_allowed() > 0) move_on();
     }
 
     void advance(std::int64_t steps) override {
@@ -92,10 +122,13 @@ public:
     /// The commands between two runs are not timed with the steps either.
     void dump_if_due() override {
         at_line(run_->where(), [&] { run_->write_dumps(); });
-        if (run_->steps_left() > 0 && steps_allowed() > 0) return;
-        const bool is_whole = run_->steps_left() == 0;
-        close_run();
-        if (is_whole) go_to_next_steps();
+        if (steps_allowed() > 0) move_on();
+    }
+
+    /// `--steps` has left a run open.
+    void wind_up() override {
+        if (run_) move_on();
+        if (run_) close_run();
     }
 
     std::string finish() override {
@@ -120,7 +153,7 @@ public:
             .time = world.time_at(world.step),
             .dt = world.dt,
             .fraction = end > steps_ ? static_cast<double>(steps_) / static_cast<double>(end) : 1,
-            .finished = !run_ && !is_stopped_};
+            .finished = (!run_ || steps_allowed() == 0) && !is_stopped_};
     }
 
     [[nodiscard]] Workload workload() const override {
@@ -139,28 +172,50 @@ private:
         return script_.input.steps.value_or(INT64_MAX) - steps_;
     }
 
+    void open_session(const Outlets& outlets) {
+        at_line({script_.input.name}, [&] {
+            session_.emplace(script_.input,
+                             Files(script_.input.name, ranks_, *script_.files, outlets),
+                             script_.readings, &engine_);
+        });
+        interpreter_.emplace(*session_, script_.input);
+    }
+
+    void keep(Archive& archive) {
+        archive("session", *session_)("series", series_)("steps", steps_)("work", work_);
+        archive("last_run", last_run_);
+    }
+
+    void keep_run(Archive& archive) { archive("run", *run_)("bed", session_->world.bed); }
+
+    /// If the open run has had its last step.
+    void move_on() {
+        if (run_->steps_left() > 0) return;
+        close_run();
+        go_to_next_steps();
+    }
+
     void close_run() {
         at_line(run_->where(), [&] { run_->close(); });
         run_.reset();
         World& world = session_->world;
         last_run_ = {{"particles", static_cast<std::int64_t>(world.bed.count(GROUP_ALL))},
                      {"rebuilds", engine_.rebuilds()},
-                     {"device_bytes", engine_.bytes()}};
+                     {"device_bytes", ranks_.sum(engine_.bytes())}};
         if (world.pair_law && world.pair_law->tangential == TANGENTIAL_SPRING) {
             last_run_["contacts"] = engine_.touching_pairs();
         }
     }
 
-    /// Leaves a run open that has steps to take, unless the script or the allowed steps are at an
-    /// end.
+    /// Leaves a run open that has steps to take, unless the script is at its end, or the allowed
+    /// steps have been taken.
     void go_to_next_steps() {
         while (const std::optional<RunOrder> order = interpreter_->next_run()) {
             if (order->steps > 0 && steps_allowed() == 0 && steps_ > 0) return;
             if (initial_) at_line({script_.input.initial}, [&] { take_initial(); });
             at_line(order->where, [&] { run_.emplace(*session_, *order, series_); });
-            if (order->steps > 0 && steps_allowed() > 0) return;
-            close_run();
             if (order->steps > 0) return;
+            close_run();
         }
         if (initial_) session_->files.warn("--initial is not used: the script has no run");
     }
@@ -179,6 +234,7 @@ private:
     }
 
     Script script_;
+    Ranks& ranks_;
     Engine engine_;
     std::optional<Particles> initial_;
     std::optional<Session> session_;
@@ -194,8 +250,9 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Simulation> make_simulation(const Script& script, device::Device& device) {
-    return std::make_unique<GrainsSimulation>(script, device);
+std::unique_ptr<Simulation> make_simulation(const Script& script, device::Device& device,
+                                            const grid::Partition& partition) {
+    return std::make_unique<GrainsSimulation>(script, device, partition);
 }
 
 }  // namespace whorl::grains

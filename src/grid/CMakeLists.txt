@@ -1,4 +1,6 @@
-whorl_room(grid planes.cpp sampler.cpp tiling.cpp volume.cpp)
+whorl_room(grid decomposition.cpp exchange.cpp halo.cpp planes.cpp sampler.cpp tiling.cpp volume.cpp)
 target_link_libraries(whorl_grid PUBLIC whorl_device)
 whorl_add_kernels(TARGET whorl_grid NAME grid_sample SOURCE grid/kernels/sample.h NO_VECTORS
                   KERNELS sample_field)
+whorl_add_kernels(TARGET whorl_grid NAME grid_halo SOURCE grid/kernels/halo.h NO_VECTORS
+                  KERNELS move_halo)

@@ -37,6 +37,13 @@ device::Window Planes::window(int plane, Rect area) const {
             .stride = row * count_};
 }
 
+Strides Planes::strides_from(int i, int j) const {
+    return {.corner = static_cast<double>(window(0, {i, j, i, j}).offset) / sizeof(double),
+            .slot = 1.0 * pitch_,
+            .row = 1.0 * pitch_ * count_,
+            .plane = 0};
+}
+
 std::vector<double> Planes::read(int plane, Rect area) const {
     std::vector<double> values(points_in(area));
     buffer_.memory().download(window(plane, area), values.data());

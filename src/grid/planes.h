@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "device/buffer.h"
+#include "grid/halo_layout.h"
 #include "grid/layout.h"
 
 namespace whorl::grid {
@@ -22,6 +23,7 @@ public:
     /// The points of `area`, row by row.
     [[nodiscard]] std::vector<double> read(int plane, Rect area) const;
     void write(int plane, Rect area, std::span<const double> values);
+    [[nodiscard]] Strides strides_from(int i, int j) const;
     [[nodiscard]] device::Window window(int plane, Rect area) const;
 
 private:

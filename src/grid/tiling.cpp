@@ -6,6 +6,14 @@
 
 namespace whorl::grid {
 
+Rect overlap_of(Rect a, Rect b) { return rect_of(common_part(patch_of(a), patch_of(b))); }
+
+Rect rect_of(const Patch& patch) {
+    const auto narrow = [](std::int64_t place) { return static_cast<int>(place); };
+    return {narrow(patch.low[0]), narrow(patch.low[1]), narrow(patch.high[0]),
+            narrow(patch.high[1])};
+}
+
 Tiling cut(Rect area, int width, int height) {
     const int across = parts(width_of(area), width);
     return {area, width, height, across, across * parts(height_of(area), height)};

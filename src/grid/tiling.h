@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include "core/patch.h"
 #include "device/device.h"
 #include "grid/layout.h"
 
@@ -15,6 +16,15 @@ constexpr int height_of(Rect area) { return area.y1 > area.y0 ? area.y1 - area.y
 constexpr std::size_t points_in(Rect area) {
     return static_cast<std::size_t>(width_of(area)) * height_of(area);
 }
+
+constexpr Rect widened(Rect area, int by) {
+    return {area.x0 - by, area.y0 - by, area.x1 + by, area.y1 + by};
+}
+/// It may be empty.
+Rect overlap_of(Rect a, Rect b);
+
+Rect rect_of(const Patch& patch);
+constexpr Patch patch_of(Rect area) { return {{area.x0, area.y0, 0}, {area.x1, area.y1, 1}}; }
 
 /// An empty area has no tiles.
 Tiling cut(Rect area, int width, int height);

@@ -50,6 +50,15 @@ device::Window Volume::window(int slot, int plane) const {
             .stride = row * layout_.slots};
 }
 
+Strides Volume::strides() const {
+    const double row = 1.0 * layout_.pitch * layout_.slots;
+    return {.corner = static_cast<double>(window(0, 0).offset) /
+                      static_cast<double>(bytes_of(precision_)),
+            .slot = 1.0 * layout_.pitch,
+            .row = row,
+            .plane = row * (layout_.points[1] + 2 * REACH)};
+}
+
 void Volume::read(int slot, int first_plane, std::span<double> values) const {
     std::vector<float> narrow(precision_ == Precision::float32 ? plane_size() : 0);
     for (int k = 0; k < planes_in(first_plane, values.size()); ++k) {
@@ -68,6 +77,12 @@ void Volume::write(int slot, int first_plane, std::span<const double> values) {
         const void* source = narrow.empty() ? static_cast<const void*>(plane) : narrow.data();
         buffer_.memory().upload(window(slot, first_plane + k), source);
     }
+}
+
+Brick brick_at(const Patch& patch) {
+    const Rect area = rect_of(patch);
+    return {area.x0, area.y0, static_cast<int>(patch.low[2]),
+            area.x1, area.y1, static_cast<int>(patch.high[2])};
 }
 
 Bricks cut(Brick box, int width, int height, int depth) {

@@ -4,7 +4,9 @@
 #include <cstddef>
 #include <span>
 
+#include "core/patch.h"
 #include "device/buffer.h"
+#include "grid/halo_layout.h"
 #include "grid/volume_layout.h"
 #include "whorl/run.h"
 
@@ -31,6 +33,7 @@ public:
     /// Whole planes of constant z from `first_plane` on, without ghosts, x running fastest.
     void read(int slot, int first_plane, std::span<double> values) const;
     void write(int slot, int first_plane, std::span<const double> values);
+    [[nodiscard]] Strides strides() const;
     [[nodiscard]] device::Window window(int slot, int plane) const;
 
     /// How many planes these values are. Throws std::logic_error unless there are such planes.
@@ -47,6 +50,8 @@ private:
 constexpr Brick whole_of(const VolumeLayout& layout) {
     return {0, 0, 0, layout.points[0], layout.points[1], layout.points[2]};
 }
+
+Brick brick_at(const Patch& patch);
 
 Bricks cut(Brick box, int width, int height, int depth);
 

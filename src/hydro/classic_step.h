@@ -25,7 +25,7 @@ private:
     Tiling points_, cells_;
     Peaks peaks_;
     std::vector<device::Kernel<Grid, Tiling, int, const Clock*, double*, double*, int>> stages_;
-    device::Kernel<Grid, int, int, int, const Clock*, double*, double*, int> update_halo_;
+    device::Kernel<Grid, Rect, int, int, int, const Clock*, double*, double*, int> update_halo_;
     device::Kernel<Grid, Tiling, const Clock*, const double*, Peak*> calc_dt_;
 };
 

@@ -1,5 +1,8 @@
 #include "hydro/fused_step.h"
 
+#include <algorithm>
+#include <functional>
+#include <numeric>
 #include <utility>
 
 #include "hydro/fused_tiles.h"
@@ -23,23 +26,30 @@ FusedStep::FusedStep(Workspace& space, const TileShape& wanted, const FutureProg
       frame_program_(frame.get()),
       march_{{{*march_program_, "march_xy"}, {*march_program_, "march_yx"}}},
       frame_{{{*frame_program_, "frame_xy"}, {*frame_program_, "frame_yx"}}},
-      interior_tiles_(cut_interior(space.cells(), shape_, space.device.properties(),
+      interior_tiles_(cut_interior(space.cells, space.whole(), shape_, space.device.properties(),
                                    march_[X_AXIS].resident_groups())),
-      frame_tiles_(cut_frame(space.cells(), shape_)),
-      peaks_(space.device, interior_tiles_.count + count_of(frame_tiles_)) {}
+      frame_tiles_(cut_frame(space.cells, space.whole(), shape_)),
+      peaks_(space.device, std::transform_reduce(interior_tiles_.begin(), interior_tiles_.end(),
+                                                 count_of(frame_tiles_), std::plus(),
+                                                 std::mem_fn(&Tiling::count))) {}
 
 const Peaks& FusedStep::launch(int first_axis) {
-    const double interior_bytes = bytes_of(interior_tiles_.whole, 2 * STATE_PLANES);
-    space_.profile.run("fused_interior", interior_bytes, [&] {
-        march_[first_axis](interior_tiles_.count, space_.grid, interior_tiles_, space_.clock,
-                           space_.state.buffer(), space_.spare.buffer(), peaks_);
+    int peaks = 0;
+    double frame_bytes = bytes_of(space_.cells, 2 * STATE_PLANES);
+    for (const Tiling& tiles : interior_tiles_) {
+        const double bytes = bytes_of(tiles.whole, 2 * STATE_PLANES);
+        space_.profile.run("fused_interior", bytes, [&] {
+            march_[first_axis](tiles.count, space_.grid, tiles, space_.clock, space_.state.buffer(),
+                               space_.spare.buffer(), peaks, peaks_);
+        });
+        peaks += tiles.count;
+        frame_bytes -= bytes;
+        space_.halo.finish();
+    }
+    space_.profile.run("fused_frame", std::max(frame_bytes, 0.0), [&] {
+        frame_[first_axis](count_of(frame_tiles_), space_.grid, frame_tiles_, space_.clock,
+                           space_.state.buffer(), space_.spare.buffer(), peaks, peaks_);
     });
-    space_.profile.run("fused_frame", bytes_of(space_.cells(), 2 * STATE_PLANES) - interior_bytes,
-                       [&] {
-                           frame_[first_axis](count_of(frame_tiles_), space_.grid, frame_tiles_,
-                                              space_.clock, space_.state.buffer(),
-                                              space_.spare.buffer(), interior_tiles_.count, peaks_);
-                       });
     std::swap(space_.state, space_.spare);
     return peaks_;
 }

@@ -3,6 +3,7 @@
 #include <array>
 #include <future>
 #include <memory>
+#include <vector>
 
 #include "device/kernel.h"
 #include "hydro/step.h"
@@ -29,9 +30,9 @@ private:
     Workspace& space_;
     TileShape shape_;
     std::shared_ptr<device::Program> march_program_, frame_program_;
-    ByFirstAxis<Tiling, const Clock*, const double*, double*, Peak*> march_;
+    ByFirstAxis<Tiling, const Clock*, const double*, double*, int, Peak*> march_;
     ByFirstAxis<Frame, const Clock*, const double*, double*, int, Peak*> frame_;
-    Tiling interior_tiles_;
+    std::vector<Tiling> interior_tiles_;
     Frame frame_tiles_;
     Peaks peaks_;
 };

@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include "core/configuration.h"
+#include "grid/decomposition.h"
 #include "grid/tiling.h"
 #include "hydro/kernels/shape.h"
 
@@ -20,6 +21,37 @@ Rect interior_of(Rect cells) {
     const int x0 = std::min<int>(MARCH_HALO, cells.x1);
     const int y0 = std::min<int>(MARCH_HALO, cells.y1);
     return {x0, y0, std::max(cells.x1 - MARCH_HALO, x0), std::max(cells.y1 - MARCH_HALO, y0)};
+}
+
+/// Its high nodes are those of the next cells.
+Rect stepped_with(Rect block) { return {block.x0, block.y0, block.x1 + 1, block.y1 + 1}; }
+
+/// The part of a block's `area` whose march reads none of the neighbours' points.
+Rect clear_of_halo(Rect area, Rect block, Rect whole) {
+    constexpr int reach = MARCH_HALO + 1;
+    if (block.x0 > 0) area.x0 += column_step;
+    if (block.y0 > 0) area.y0 += reach;
+    if (block.x1 < whole.x1)
+        area.x1 = area.x0 + (block.x1 - reach - area.x0) / column_step * column_step;
+    if (block.y1 < whole.y1) area.y1 = block.y1 - reach;
+    return area;
+}
+
+Tiling cut_for_march(Rect area, const TileShape& shape, const device::Properties& device,
+                     int resident_groups) {
+    if (grid::points_in(area) == 0) return grid::cut(area, 1, 1);
+    const int width = grid::even_share(grid::width_of(area), shape.strip_width, column_step);
+    if (shape.band_height > 0) return grid::cut(area, width, shape.band_height);
+    const int strips = parts(grid::width_of(area), width);
+    const int rows = grid::height_of(area);
+    // Cores are never equally fast. With several tiles each, the quick ones can take the others'.
+    const int tall_tiles_per_core = strips * (rows / 200) / resident_groups;
+    const bool cpu = device.backend == device::Backend::cpu;
+    int fewest_waves = shape.band_waves;
+    fill_in(fewest_waves, cpu && resident_groups > 1 ? std::clamp(tall_tiles_per_core, 1, 8) : 1);
+    constexpr int warm_up = MARCH_HALO + OUTPUT_LAG + 1;
+    return grid::cut(area, width,
+                     grid::band_length(rows, warm_up, strips, resident_groups, fewest_waves));
 }
 
 }  // namespace
@@ -55,31 +87,24 @@ device::BuildOptions frame_options(const TileShape& shape, const device::Propert
             .defines = {{"BOX_LENGTH", shape.box_length}}};
 }
 
-Tiling cut_interior(Rect cells, const TileShape& shape, const device::Properties& device,
-                    int resident_groups) {
-    const Rect area = interior_of(cells);
-    if (grid::points_in(area) == 0) return grid::cut(area, 1, 1);
-    const int width = grid::even_share(grid::width_of(area), shape.strip_width, column_step);
-    if (shape.band_height > 0) return grid::cut(area, width, shape.band_height);
-    const int strips = parts(grid::width_of(area), width);
-    const int rows = grid::height_of(area);
-    // Cores are never equally fast. With several tiles each, the quick ones can take the others'.
-    const int tall_tiles_per_core = strips * (rows / 200) / resident_groups;
-    const bool cpu = device.backend == device::Backend::cpu;
-    int fewest_waves = shape.band_waves;
-    fill_in(fewest_waves, cpu && resident_groups > 1 ? std::clamp(tall_tiles_per_core, 1, 8) : 1);
-    constexpr int warm_up = MARCH_HALO + OUTPUT_LAG + 1;
-    return grid::cut(area, width,
-                     grid::band_length(rows, warm_up, strips, resident_groups, fewest_waves));
+std::vector<Tiling> cut_interior(Rect block, Rect whole, const TileShape& shape,
+                                 const device::Properties& device, int resident_groups) {
+    const Rect area = grid::overlap_of(stepped_with(block), interior_of(whole));
+    const Rect inner = clear_of_halo(area, block, whole);
+    std::vector<Tiling> tilings{cut_for_march(inner, shape, device, resident_groups)};
+    for (const Patch& side : grid::rim_around(grid::patch_of(inner), grid::patch_of(area)))
+        tilings.push_back(cut_for_march(grid::rect_of(side), shape, device, resident_groups));
+    return tilings;
 }
 
-Frame cut_frame(Rect cells, const TileShape& shape) {
-    const Rect inner = interior_of(cells);
+Frame cut_frame(Rect block, Rect whole, const TileShape& shape) {
+    const Rect inner = interior_of(whole);
     const int length = shape.box_length - 2 * FRAME_HALO - 1;
-    return {.bottom = grid::cut({0, 0, cells.x1, inner.y0}, length, MARCH_HALO),
-            .top = grid::cut({0, inner.y1, cells.x1, cells.y1}, length, MARCH_HALO),
-            .left = grid::cut({0, inner.y0, inner.x0, inner.y1}, MARCH_HALO, length),
-            .right = grid::cut({inner.x1, inner.y0, cells.x1, inner.y1}, MARCH_HALO, length)};
+    const auto own = [&](Rect side) { return grid::overlap_of(side, stepped_with(block)); };
+    return {.bottom = grid::cut(own({0, 0, whole.x1, inner.y0}), length, MARCH_HALO),
+            .top = grid::cut(own({0, inner.y1, whole.x1, whole.y1}), length, MARCH_HALO),
+            .left = grid::cut(own({0, inner.y0, inner.x0, inner.y1}), MARCH_HALO, length),
+            .right = grid::cut(own({inner.x1, inner.y0, whole.x1, inner.y1}), MARCH_HALO, length)};
 }
 
 int count_of(const Frame& frame) {

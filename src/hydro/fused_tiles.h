@@ -1,6 +1,8 @@
 // Choosing the tiles of a fused step for a device and a grid.
 #pragma once
 
+#include <vector>
+
 #include "device/device.h"
 #include "hydro/problem.h"
 
@@ -12,9 +14,10 @@ TileShape shape_for(const device::Properties& device, TileShape wanted);
 device::BuildOptions march_options(const TileShape& shape);
 device::BuildOptions frame_options(const TileShape& shape, const device::Properties& device);
 
-Tiling cut_interior(Rect cells, const TileShape& shape, const device::Properties& device,
-                    int resident_groups);
-Frame cut_frame(Rect cells, const TileShape& shape);
+/// For a `block` of the `whole` grid. The first needs no halo, and may have no tiles.
+std::vector<Tiling> cut_interior(Rect block, Rect whole, const TileShape& shape,
+                                 const device::Properties& device, int resident_groups);
+Frame cut_frame(Rect block, Rect whole, const TileShape& shape);
 int count_of(const Frame& frame);
 
 }  // namespace whorl::hydro

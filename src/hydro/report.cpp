@@ -45,10 +45,17 @@ std::string profile_line(const device::KernelTime& kernel, double wall_seconds,
 }  // namespace
 
 Report::Report(const Deck& deck, std::string_view device, const Outlets& outlets)
-    : problem_(deck.problem), print_(outlets.print), file_(outlets.folder / report_name) {
+    : problem_(deck.problem),
+      print_(outlets.print),
+      file_(outlets.open(outlets.folder / report_name, OutputFile::Mode::replace)) {
     file_.write(fmt::format("\n Whorl {}, running a CloverLeaf 1.3 deck\n Device: {}\n\n{}",
                             version(), device, echo(deck)));
 }
+
+Report::Report(const Deck& deck, const Outlets& outlets)
+    : problem_(deck.problem),
+      print_(outlets.print),
+      file_(outlets.open(outlets.folder / report_name, OutputFile::Mode::append)) {}
 
 void Report::summary(const Summary& summary) {
     result(summary_lines(summary));

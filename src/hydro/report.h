@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/archive.h"
 #include "core/file.h"
 #include "core/simulation.h"
 #include "device/profile.h"
@@ -19,6 +20,11 @@ constexpr const char* report_name = "clover.out";
 
 /// Sums over the domain after a step; the pressure is a mean.
 struct Summary {
+    void keep(Archive& archive) {
+        archive("step", step)("time", time)("volume", volume)("mass", mass)("pressure", pressure);
+        archive("internal_energy", internal_energy)("kinetic_energy", kinetic_energy);
+    }
+
     std::int64_t step;
     double time, volume, mass, pressure, internal_energy, kinetic_energy;
 };
@@ -28,6 +34,8 @@ class Report {
 public:
     /// Begins with the banner and the echo of the deck. `deck` outlives the report.
     Report(const Deck& deck, std::string_view device, const Outlets& outlets);
+    /// Goes on with the report of a run that is resumed.
+    Report(const Deck& deck, const Outlets& outlets);
 
     /// The one for step 0 also marks the start of the calculation.
     void summary(const Summary& summary);

@@ -10,9 +10,12 @@
 #include <stdexcept>
 #include <utility>
 
+#include "core/resumable.h"
 #include "core/stopwatch.h"
 #include "device/capacity.h"
 #include "hydro/clock_words.h"
+#include "hydro/identity.h"
+#include "hydro/kernels/shape.h"
 #include "hydro/ranges.h"
 #include "hydro/report.h"
 #include "hydro/solver.h"
@@ -43,10 +46,10 @@ const StateField& state_field(const Field& field) {
     return *found;
 }
 
-/// Where a value lies in an array with rows of `width`, as its file indexes it.
-std::string place(std::size_t index, std::int64_t width) {
-    const auto columns = static_cast<std::size_t>(width);
-    return fmt::format("[{}, {}]", index / columns, index % columns);
+/// Where a value of a patch lies, as its file indexes it.
+std::string place(std::size_t index, const Patch& patch) {
+    const auto columns = static_cast<std::size_t>(patch.length(0));
+    return fmt::format("[{}, {}]", patch.low[1] + index / columns, patch.low[0] + index % columns);
 }
 
 double cell_count(const Problem& problem) { return static_cast<double>(problem.nx) * problem.ny; }
@@ -65,15 +68,20 @@ std::optional<double> bandwidth_if_room(device::Device& device) {
     }
 }
 
-class HydroSimulation final : public Simulation {
+class HydroSimulation final : public Simulation, public Resumable {
 public:
-    HydroSimulation(Deck deck, device::Device& device)
-        : deck_(std::move(deck)), device_(device), solver_(device, deck_.problem) {}
+    HydroSimulation(Deck deck, device::Device& device, const grid::Partition& partition)
+        : deck_(std::move(deck)),
+          device_(device),
+          ranks_(*partition.ranks),
+          solver_(device, deck_.problem, partition) {}
 
     [[nodiscard]] Mesh mesh() const override {
         const Problem& p = deck_.problem;
         return {{p.nx, p.xmin, p.dx()}, {p.ny, p.ymin, p.dy()}};
     }
+
+    [[nodiscard]] Patch block() const override { return solver_.block(); }
 
     [[nodiscard]] std::vector<Field> fields() const override {
         std::vector<Field> list;
@@ -95,11 +103,12 @@ public:
     void load(const std::filesystem::path& initial) override {
         for (const StateField& field : state_fields) {
             const io::Shape shape = io::shape_of(mesh(), field.centering);
-            const auto values = io::read_field(initial, std::string(field.name), shape);
+            const Patch points = points_of(block(), field.centering, mesh());
+            const auto values = io::read_field(initial, std::string(field.name), shape, points);
             for (std::size_t k = 0; k < values.size(); ++k) {
                 if (field.range.holds(values[k])) continue;
                 throw InputError(fmt::format("{}: {}{} is {:g}; it must be {}", initial.string(),
-                                             field.name, place(k, shape.back()), values[k],
+                                             field.name, place(k, points), values[k],
                                              field.range.allowed));
             }
             solver_.write(field.plane, values);
@@ -109,8 +118,8 @@ public:
         const auto highest = std::ranges::max_element(pressures);
         if (const auto fault = pressure_fault(*highest, deck_.problem)) {
             const auto index = static_cast<std::size_t>(highest - pressures.begin());
-            throw InputError(fmt::format("{}: at {} {}", initial.string(),
-                                         place(index, deck_.problem.nx), *fault));
+            throw InputError(
+                fmt::format("{}: at {} {}", initial.string(), place(index, block()), *fault));
         }
     }
 
@@ -126,10 +135,34 @@ public:
         solver_.start();
         warn_ = outlets.warn;
         report_ = std::make_unique<Report>(deck_, device_.properties().description, outlets);
-        if (deck_.visit_frequency > 0) dumps_.emplace(outlets.folder, mesh());
+        if (deck_.visit_frequency > 0) dumps_.emplace(outlets.folder, mesh(), ranks_);
         summarise_now();
         dump();
         report_->flush();
+    }
+
+    [[nodiscard]] Resumable* resumable() override { return this; }
+    [[nodiscard]] Json identity() const override { return identity_of(deck_); }
+
+    [[nodiscard]] Memento remember() override {
+        report_->flush();
+        return {step(), Archive::write([&](Archive& archive) { keep(archive); }), fields()};
+    }
+
+    void suspend() override { dumps_.reset(); }
+
+    void resume(const Recall& recall, const Outlets& outlets) override {
+        for (const StateField& field : state_fields) {
+            const Patch points = points_of(block(), field.centering, mesh());
+            solver_.write(field.plane, recall.field(std::string(field.name), points));
+        }
+        if (deck_.visit_frequency > 0) dumps_.emplace(outlets.folder, mesh(), ranks_);
+        Archive::read(recall.notes(), [&](Archive& archive) { keep(archive); });
+        solver_.start(dts_);
+        // The deck's end may have been moved.
+        for (const double dt : std::exchange(dts_, {})) count_step(dt);
+        warn_ = outlets.warn;
+        report_ = std::make_unique<Report>(deck_, outlets);
     }
 
     void advance(std::int64_t steps) override {
@@ -215,14 +248,24 @@ private:
         return deck_.input.steps ? step() == *deck_.input.steps : own_end_.has_value();
     }
 
+    void keep(Archive& archive) {
+        archive("dts", dts_)("seconds", seconds_)("summaries", summaries_);
+        archive("warned_of_negatives", warned_of_negatives_);
+        if (dumps_) archive("dumps", *dumps_);
+    }
+
+    void count_step(double dt) {
+        dts_.push_back(dt);
+        time_ += dt;
+        const bool at_end = time_ + 1e-16 > deck_.end_time || step() >= deck_.end_step;
+        if (at_end && !own_end_) own_end_ = step();
+    }
+
     /// The device runs a batch without a pause, so each step gets an equal share of its time.
     void record(std::span<const StepTaken> batch, double seconds) {
         double wall_seconds = seconds_;
         for (const StepTaken& taken : batch) {
-            dts_.push_back(taken.before.dt);
-            time_ = taken.before.time + taken.before.dt;
-            const bool at_end = time_ + 1e-16 > deck_.end_time || step() >= deck_.end_step;
-            if (at_end && !own_end_) own_end_ = step();
+            count_step(taken.before.dt);
 
             report_->step(step(), taken.before);
             if (taken.totals) summarise(*taken.totals);
@@ -258,11 +301,18 @@ private:
     }
 
     void dump() {
-        if (dumps_) dumps_->dump(step(), [&](int plane) { return solver_.read(plane); });
+        if (!dumps_) return;
+        dumps_->dump(step(), [&](int plane, const Patch& wanted) {
+            const Centering centering =
+                plane == XVEL || plane == YVEL ? Centering::node : Centering::cell;
+            const Patch own = common_part(wanted, points_of(block(), centering, mesh()));
+            return assemble(ranks_, wanted, own, solver_.read(plane, own));
+        });
     }
 
     Deck deck_;
     device::Device& device_;
+    Ranks& ranks_;
     Solver solver_;
 
     Warn warn_;
@@ -297,8 +347,13 @@ double core_seconds(const Deck& deck) {
     return seconds_per_cell_step * cell_count(problem) * steps;
 }
 
-std::unique_ptr<Simulation> make_simulation(Deck deck, device::Device& device) {
-    return std::make_unique<HydroSimulation>(std::move(deck), device);
+grid::Domain domain_of(const Deck& deck) {
+    return grid::Domain::of_grid({deck.problem.nx, deck.problem.ny, 1}, {}, BLOCK_HALO);
+}
+
+std::unique_ptr<Simulation> make_simulation(Deck deck, device::Device& device,
+                                            const grid::Partition& partition) {
+    return std::make_unique<HydroSimulation>(std::move(deck), device, partition);
 }
 
 }  // namespace whorl::hydro

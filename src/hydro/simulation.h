@@ -7,6 +7,7 @@
 #include "core/input.h"
 #include "core/simulation.h"
 #include "device/device.h"
+#include "grid/decomposition.h"
 #include "hydro/deck.h"
 
 namespace whorl::hydro {
@@ -14,6 +15,9 @@ namespace whorl::hydro {
 /// About how long one core would take over the whole run.
 double core_seconds(const Deck& deck);
 
-std::unique_ptr<Simulation> make_simulation(Deck deck, device::Device& device);
+grid::Domain domain_of(const Deck& deck);
+
+std::unique_ptr<Simulation> make_simulation(Deck deck, device::Device& device,
+                                            const grid::Partition& partition);
 
 }  // namespace whorl::hydro

@@ -9,6 +9,7 @@
 #include "core/mesh.h"
 #include "device/device.h"
 #include "device/profile.h"
+#include "grid/decomposition.h"
 #include "hydro/problem.h"
 
 namespace whorl::hydro {
@@ -22,19 +23,25 @@ struct StepTaken {
 class Solver {
 public:
     /// Paints the regions. Throws Error at once if the grid does not fit the device.
-    Solver(device::Device& device, const Problem& problem);
+    Solver(device::Device& device, const Problem& problem, const grid::Partition& partition = {});
     ~Solver();
+
+    /// The cells of this rank, to which `read`, `sample` and `write` keep.
+    [[nodiscard]] Patch block() const;
 
     /// MASS (the density), ENERGY, XVEL, YVEL or, once started, VISCOSITY (q / density).
     [[nodiscard]] std::vector<double> read(int plane) const;
+    /// Only these of the block's points.
+    [[nodiscard]] std::vector<double> read(int plane, const Patch& points) const;
     [[nodiscard]] std::vector<float> sample(int plane, const Sampling& sampling);
     void write(int plane, std::span<const double> values);
 
     /// Before `start` or between batches. Compiles; after an Error the old shape holds.
     void reshape(const TileShape& shape);
 
-    /// Finds the first viscosity and dt, after the last `write`.
-    void start();
+    /// Finds the first viscosity and dt, after the last `write`. `past` has the dt of each step
+    /// that has led to this state.
+    void start(std::span<const double> past = {});
     /// Takes up to `steps` steps, fewer if the clock stops or they exceed one batch.
     std::vector<StepTaken> advance(std::int64_t steps);
 

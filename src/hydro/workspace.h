@@ -4,6 +4,7 @@
 
 #include "device/buffer.h"
 #include "device/profile.h"
+#include "grid/halo.h"
 #include "grid/planes.h"
 #include "hydro/problem.h"
 
@@ -12,17 +13,21 @@ namespace whorl::hydro {
 /// What the kernels of a problem share on its device.
 struct Workspace {
     /// Throws Error before it allocates anything if the grid does not fit.
-    Workspace(device::Device& on, const Problem& problem);
+    Workspace(device::Device& on, const Problem& problem, const grid::Partition& partition = {});
 
-    [[nodiscard]] Rect cells() const { return {0, 0, grid.nx, grid.ny}; }
-    [[nodiscard]] Rect nodes() const { return {0, 0, grid.nx + 1, grid.ny + 1}; }
+    [[nodiscard]] Rect whole() const { return {0, 0, grid.nx, grid.ny}; }
+    [[nodiscard]] Rect nodes() const { return {cells.x0, cells.y0, cells.x1 + 1, cells.y1 + 1}; }
+    /// As the planes number its points.
+    [[nodiscard]] Rect in_planes(Rect area) const;
     /// Tiles for a kernel that treats each point alone and was built with `plain_options`.
     [[nodiscard]] Tiling tiles(Rect area) const;
 
-    device::Device& device;
+    Rect cells;  ///< of this rank
     Grid grid;
+    device::Device& device;
     grid::Planes state;
     grid::Planes spare;  ///< the classic step's work planes, or the fused step's next state
+    grid::Halo halo;     ///< of the state
     device::Buffer<Clock> clock;
     device::Profile profile;
     device::BuildOptions plain_options;

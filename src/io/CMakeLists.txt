@@ -1,8 +1,9 @@
 find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
 find_package(PNG REQUIRED)
 
-whorl_room(io animation.cpp field_file.cpp hdf5.cpp image.cpp openpmd.cpp openpmd_file.cpp
-           regrid.cpp saved_state.cpp snapshot.cpp table.cpp xdmf.cpp)
+whorl_room(io animation.cpp checkpoint_file.cpp field_file.cpp frozen.cpp hdf5.cpp image.cpp
+    openpmd.cpp openpmd_file.cpp pieces.cpp regrid.cpp saved_state.cpp seal.cpp snapshot.cpp
+    table.cpp xdmf.cpp)
 target_link_libraries(whorl_io PUBLIC whorl_core PRIVATE HDF5::HDF5 PNG::PNG)
 
 find_package(ZLIB REQUIRED)

@@ -8,6 +8,7 @@
 #include "io/array_formats.h"
 #include "io/array_storage.h"
 #include "io/hdf5.h"
+#include "io/pieces.h"
 #include "whorl/error.h"
 
 namespace whorl::io {
@@ -18,8 +19,10 @@ using hdf5::Failure;
 using hdf5::Handle;
 
 Handle open_source(Source& source) {
-    if (source.size()) return hdf5::open_file(source.name());
-    return hdf5::open_image(source.name() + "/in memory", content_of(source).bytes);
+    if (!source.size())
+        return hdf5::open_image(source.name() + "/in memory", content_of(source).bytes);
+    require_undamaged(source.name());
+    return hdf5::open_file(source.name());
 }
 
 bool is_dataset(hid_t file, const char* path) {

@@ -68,8 +68,18 @@ std::vector<double> read_field(const std::filesystem::path& path, const std::str
     });
 }
 
+std::vector<double> read_field(const std::filesystem::path& path, const std::string& name,
+                               const Shape& shape, const Patch& points) {
+    return with_file(path, name, [&](hid_t file) {
+        const Handle dataset = open_dataset(file, name);
+        check_dataset(dataset, shape);
+        return hdf5::read_patch(dataset, points);
+    });
+}
+
 std::vector<double> read_particle_dataset(const std::filesystem::path& path,
-                                          const std::string& species, const std::string& name) {
+                                          const std::string& species, const std::string& name,
+                                          const Ranks& ranks) {
     return with_file(path, name, [&](hid_t file) {
         const std::string place = species_path(last_step(file).value_or(0), species);
         if (H5Lexists(file, (place + name).c_str(), H5P_DEFAULT) <= 0) {
@@ -78,9 +88,11 @@ std::vector<double> read_particle_dataset(const std::filesystem::path& path,
         const Handle dataset(H5Dopen2(file, (place + name).c_str(), H5P_DEFAULT));
         const Shape shape = hdf5::extents_of(dataset);
         if (shape.size() != 1) throw Failure("it must have one dimension");
-        device::require_host_room(static_cast<double>(shape[0]) * sizeof(double), name);
+        const Patch share{{ranks.share_start(shape[0], ranks.rank()), 0, 0},
+                          {ranks.share_start(shape[0], ranks.rank() + 1), 1, 1}};
+        device::require_host_room(static_cast<double>(share.size()) * sizeof(double), name);
         check_dataset(dataset, shape);
-        return hdf5::read_slab(dataset, {});
+        return hdf5::read_patch(dataset, share);
     });
 }
 

@@ -16,8 +16,13 @@ Shape stored_shape(const std::filesystem::path& path, const std::string& name);
 std::vector<double> read_field(const std::filesystem::path& path, const std::string& name,
                                const Shape& shape, const Slab& slab = {}, int axis = 2);
 
-/// Such as `position/x`, of a species in the last step of a saved state.
+/// Likewise.
+std::vector<double> read_field(const std::filesystem::path& path, const std::string& name,
+                               const Shape& shape, const Patch& points);
+
+/// Such as `position/x`, of a species in the last step of a saved state: this rank's share.
 std::vector<double> read_particle_dataset(const std::filesystem::path& path,
-                                          const std::string& species, const std::string& name);
+                                          const std::string& species, const std::string& name,
+                                          const Ranks& ranks = Ranks::alone());
 
 }  // namespace whorl::io

@@ -32,23 +32,57 @@ Handle array_space(const std::vector<hsize_t>& shape) {
     return Handle(H5Screate_simple(static_cast<int>(shape.size()), shape.data(), nullptr));
 }
 
-/// Where a slab lies in its dataset, and its shape in memory. Equal shapes keep HDF5 fast.
-struct SlabSpaces {
-    Handle in_file, in_memory;
+/// Where a patch lies in its dataset, and its shape by itself. Equal shapes keep HDF5 fast.
+struct PatchSpaces {
+    Handle in_file, alone;
 };
 
-SlabSpaces slab_spaces(hid_t dataset, const Slab& slab, int axis = 2) {
-    const std::vector<std::int64_t> extents = extents_of(dataset);
-    std::vector<hsize_t> counts(extents.begin(), extents.end());
-    Handle in_file(H5Dget_space(dataset));
-    if (counts.size() == 3) {
-        std::array<hsize_t, 3> start{};
-        start[2 - axis] = slab.first;
-        counts[2 - axis] = slab.planes;
-        checked(H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start.data(), nullptr, counts.data(),
-                                    nullptr));
+PatchSpaces patch_spaces(std::span<const std::int64_t> shape, const Patch& patch) {
+    std::vector<hsize_t> start;
+    std::vector<hsize_t> counts;
+    for (std::size_t axis = shape.size(); axis-- > 0;) {
+        start.push_back(patch.low.at(axis));
+        counts.push_back(patch.length(axis));
     }
+    Handle in_file = array_space({shape.begin(), shape.end()});
+    checked(H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start.data(), nullptr, counts.data(),
+                                nullptr));
     return {std::move(in_file), array_space(counts)};
+}
+
+PatchSpaces slab_spaces(hid_t dataset, const Slab& slab, int axis = 2) {
+    const std::vector<std::int64_t> shape = extents_of(dataset);
+    if (shape.size() != 3)
+        return {Handle(H5Dget_space(dataset)), array_space({shape.begin(), shape.end()})};
+    Patch patch{.high = {shape[2], shape[1], shape[0]}};
+    patch.low[axis] = slab.first;
+    patch.high[axis] = slab.first + slab.planes;
+    return patch_spaces(shape, patch);
+}
+
+std::vector<double> read_spaces(hid_t dataset, const PatchSpaces& spaces) {
+    std::vector<double> values(checked(H5Sget_simple_extent_npoints(spaces.alone)));
+    checked(H5Dread(dataset, H5T_NATIVE_DOUBLE, spaces.alone, spaces.in_file, H5P_DEFAULT,
+                    values.data()));
+    return values;
+}
+
+/// In the name of a part, HDF5 takes % for a pattern.
+std::string without_patterns(std::string_view name) {
+    std::string plain;
+    for (const char letter : name) plain.append(letter == '%' ? 2 : 1, letter);
+    return plain;
+}
+
+std::string path_of(hid_t object) {
+    std::string path(checked(H5Iget_name(object, nullptr, 0)), '\0');
+    checked(H5Iget_name(object, path.data(), path.size() + 1));
+    return path;
+}
+
+std::recursive_mutex& library_mutex() {
+    static std::recursive_mutex mutex;
+    return mutex;
 }
 
 std::size_t length_of(hid_t attribute) {
@@ -91,7 +125,7 @@ void fail() {
     throw Failure(message.data());
 }
 
-Guard::Guard() {
+Guard::Guard() : lock_(library_mutex()) {
     // At exit HDF5 would close again a file that failed to close, as on a full disk, and crash.
     // Only a call before all others has this effect, so the status of a later one means nothing.
     H5dont_atexit();
@@ -107,11 +141,13 @@ Handle::~Handle() {
 
 void Handle::close() { checked(H5Idec_ref(std::exchange(id_, H5I_INVALID_HID))); }
 
-Handle create_file(const std::filesystem::path& path) {
+Handle create_file(const std::filesystem::path& path, std::size_t user_bytes) {
     const Handle access = file_access();
     // The format of HDF5 1.8 is the oldest with checksums and with attributes over 64 KiB.
-    checked(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18));
+    // Only virtual datasets take that of 1.10.
+    checked(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V110));
     const Handle creation = timeless(H5P_FILE_CREATE);
+    checked(H5Pset_userblock(creation, user_bytes));
     return Handle(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, creation, access));
 }
 
@@ -135,6 +171,23 @@ Handle create_dataset(hid_t parent, const std::string& name, std::span<const std
                       hid_t type) {
     return Handle(H5Dcreate2(parent, name.c_str(), type, array_space({shape.begin(), shape.end()}),
                              H5P_DEFAULT, timeless(H5P_DATASET_CREATE), H5P_DEFAULT));
+}
+
+Handle create_virtual_dataset(hid_t parent, const std::string& name,
+                              std::span<const std::int64_t> shape, hid_t type,
+                              std::span<const Part> parts) {
+    const Handle creation = timeless(H5P_DATASET_CREATE);
+    if (const double missing = NAN; H5Tget_class(type) == H5T_FLOAT)
+        checked(H5Pset_fill_value(creation, H5T_NATIVE_DOUBLE, &missing));
+    const std::string source = without_patterns(path_of(parent) + '/' + name);
+    for (const auto& [file, place] : parts) {
+        if (place.size() == 0) continue;
+        const PatchSpaces spaces = patch_spaces(shape, place);
+        checked(H5Pset_virtual(creation, spaces.in_file, without_patterns(file).c_str(),
+                               source.c_str(), spaces.alone));
+    }
+    return Handle(H5Dcreate2(parent, name.c_str(), type, array_space({shape.begin(), shape.end()}),
+                             H5P_DEFAULT, creation, H5P_DEFAULT));
 }
 
 std::vector<std::string> members(hid_t group) {
@@ -170,16 +223,17 @@ void require_filters(hid_t dataset) {
 }
 
 std::vector<double> read_slab(hid_t dataset, const Slab& slab, int axis) {
-    const SlabSpaces spaces = slab_spaces(dataset, slab, axis);
-    std::vector<double> values(checked(H5Sget_simple_extent_npoints(spaces.in_memory)));
-    checked(H5Dread(dataset, H5T_NATIVE_DOUBLE, spaces.in_memory, spaces.in_file, H5P_DEFAULT,
-                    values.data()));
-    return values;
+    return read_spaces(dataset, slab_spaces(dataset, slab, axis));
+}
+
+std::vector<double> read_patch(hid_t dataset, const Patch& patch) {
+    if (patch.size() == 0) return {};
+    return read_spaces(dataset, patch_spaces(extents_of(dataset), patch));
 }
 
 void write_slab(hid_t dataset, const Slab& slab, std::span<const double> values) {
-    const SlabSpaces spaces = slab_spaces(dataset, slab);
-    checked(H5Dwrite(dataset, H5T_NATIVE_DOUBLE, spaces.in_memory, spaces.in_file, H5P_DEFAULT,
+    const PatchSpaces spaces = slab_spaces(dataset, slab);
+    checked(H5Dwrite(dataset, H5T_NATIVE_DOUBLE, spaces.alone, spaces.in_file, H5P_DEFAULT,
                      values.data()));
 }
 

@@ -6,13 +6,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <mutex>
 #include <span>
 #include <stdexcept>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "core/mesh.h"
+#include "core/patch.h"
 
 namespace whorl::io::hdf5 {
 
@@ -32,7 +33,8 @@ Status checked(Status status) {
 }
 
 /// Must outlive all other use of HDF5. Keeps it from printing its errors, then gives the program
-/// that embeds us its own setting back.
+/// that embeds us its own setting back. One thread has it at a time, since most builds of HDF5
+/// allow no more.
 class Guard {
 public:
     Guard();
@@ -41,6 +43,7 @@ public:
     ~Guard();
 
 private:
+    std::unique_lock<std::recursive_mutex> lock_;
     H5E_auto2_t printer_ = nullptr;
     void* context_ = nullptr;
 };
@@ -62,7 +65,8 @@ private:
     hid_t id_;
 };
 
-Handle create_file(const std::filesystem::path& path);
+/// HDF5 leaves the first `user_bytes` alone.
+Handle create_file(const std::filesystem::path& path, std::size_t user_bytes = 0);
 Handle open_file(const std::filesystem::path& path);
 /// A copy of a file's bytes. `name` must not be that of a file which exists.
 Handle open_image(const std::string& name, std::span<std::byte> bytes);
@@ -70,6 +74,16 @@ Handle create_group(hid_t parent, const std::string& name);
 /// Yet to be written.
 Handle create_dataset(hid_t parent, const std::string& name, std::span<const std::int64_t> shape,
                       hid_t type = H5T_IEEE_F64LE);
+
+/// The dataset of the same name in another file, and the place of all of it in a virtual one.
+struct Part {
+    std::string file;  ///< from the folder of this one
+    Patch place;       ///< its first axis is a dataset's last
+};
+/// Real numbers that no part gives are NaN. Parts that overlap must agree.
+Handle create_virtual_dataset(hid_t parent, const std::string& name,
+                              std::span<const std::int64_t> shape, hid_t type,
+                              std::span<const Part> parts);
 
 /// In the order of their names.
 std::vector<std::string> members(hid_t group);
@@ -80,6 +94,7 @@ std::vector<std::int64_t> extents_of(hid_t dataset);
 void require_filters(hid_t dataset);
 /// A slab of a dataset that is not 3D is all of it. It crosses `axis`, where x is 0.
 std::vector<double> read_slab(hid_t dataset, const Slab& slab, int axis = 2);
+std::vector<double> read_patch(hid_t dataset, const Patch& patch);
 void write_slab(hid_t dataset, const Slab& slab, std::span<const double> values);
 
 bool has_attribute(hid_t object, const char* name);

@@ -10,15 +10,17 @@
 
 namespace whorl::io {
 
+void require_format(hid_t file, const char* attribute, std::uint32_t latest) {
+    if (!hdf5::has_attribute(file, attribute)) return;
+    if (const double version = hdf5::real_attribute(file, attribute, 1).front(); version > latest) {
+        throw hdf5::Failure(fmt::format(
+            "it has format {}, from a newer Whorl; this one reads up to {}", version, latest));
+    }
+}
+
 hdf5::Handle open_readable(const std::filesystem::path& path) {
     hdf5::Handle file = hdf5::open_file(path);
-    if (!hdf5::has_attribute(file, format_attribute)) return file;
-    const double version = hdf5::real_attribute(file, format_attribute, 1).front();
-    if (version > format_version) {
-        throw hdf5::Failure(
-            fmt::format("it has format {}, from a newer Whorl; this one reads up to {}", version,
-                        format_version));
-    }
+    require_format(file, format_attribute, format_version);
     return file;
 }
 

@@ -9,6 +9,9 @@
 
 namespace whorl::io {
 
+/// Passes a file that has no such attribute.
+void require_format(hid_t file, const char* attribute, std::uint32_t latest);
+
 /// Any HDF5 file but a state of a later format.
 hdf5::Handle open_readable(const std::filesystem::path& path);
 

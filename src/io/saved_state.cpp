@@ -16,6 +16,7 @@
 #include "io/hdf5.h"
 #include "io/openpmd.h"
 #include "io/openpmd_file.h"
+#include "io/pieces.h"
 
 namespace whorl::io {
 namespace {
@@ -41,7 +42,7 @@ std::vector<Field> listed_fields(hid_t group, const std::vector<std::string>& pr
             continue;
         fields.push_back({.name = name, .is_signed = std::ranges::count(signed_names, name) > 0});
     }
-    if (fields.empty()) throw Failure("it has no fields");
+    if (fields.empty()) throw Failure("it has no fields, as in a network's checkpoint");
     return fields;
 }
 
@@ -159,6 +160,7 @@ void describe_particles(const std::filesystem::path& path, hid_t particles, Snap
 }  // namespace
 
 Snapshot open_saved_state(const std::filesystem::path& path) try {
+    require_undamaged(path);
     const hdf5::Guard guard;
     const Handle file = open_readable(path);
     const std::optional<std::int64_t> number = last_step(file);

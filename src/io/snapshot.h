@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/mesh.h"
+#include "core/resumable.h"
 #include "core/spheres.h"
 
 namespace whorl::io {
@@ -27,6 +28,9 @@ struct Snapshot {
     std::optional<Spheres> spheres{};  ///< in place of the mesh and the fields
     /// Optional: what `read_slice` gives, from a source that can fetch just that.
     std::function<std::vector<double>(const Field&, const Slice&)> cut{};
+    const Memento* memento = nullptr;  ///< makes it a checkpoint
+    /// Only for a picture: it has one in so many of the run's spheres, or cells along each axis.
+    std::int64_t thinning = 1;
 };
 
 /// The number of values along each axis, in the order of the files: [z,] y, x.

@@ -113,27 +113,28 @@ void RowWriter::end_row() {
 }
 
 void write_table(const std::filesystem::path& path, const Table& table, int threads,
-                 const std::function<void()>& checkpoint) {
+                 const std::function<void()>& checkpoint, Ranks& ranks) {
     device::cpu::Team team(threads);
     std::vector<TablePiece> pieces(threads);
     const std::size_t rows_per_round = pieces.size() * rows_per_table_piece;
-    write_whole(path, [&](const std::filesystem::path& temporary) {
-        OutputFile file(temporary);
-        file.write(table.head);
+    const auto write_rows = [&](const Ranks::TakeText& write) {
         for (std::size_t first = 0; first < table.rows; first += rows_per_round) {
             checkpoint();
             team.run(threads,
                      [&](int k) { pieces[k].fill(table, first + k * rows_per_table_piece); });
             for (const TablePiece& piece : pieces) {
                 if (piece.failure) std::rethrow_exception(piece.failure);
-                file.write(piece.text);
+                write(piece.text);
             }
         }
-        file.close();
+    };
+    write_together(ranks, path, [&](OutputFile& file) {
+        file.write(table.head);
+        ranks.funnel(write_rows, std::bind_front(&OutputFile::write, &file));
     });
 }
 
-void write_sphere_table(const std::filesystem::path& path, const Spheres& spheres) {
+void write_sphere_table(const std::filesystem::path& path, const Spheres& spheres, Ranks& ranks) {
     Table table{.head = {}, .rows = spheres.count, .fill = {}};
     RowWriter head(table.style, table.head);
     std::vector<Spheres::Record> records = spheres.records;
@@ -153,7 +154,8 @@ void write_sphere_table(const std::filesystem::path& path, const Spheres& sphere
             }
         }
     };
-    write_table(path, table, 1, [] {});
+    write_table(
+        path, table, 1, [] {}, ranks);
 }
 
 }  // namespace whorl::io

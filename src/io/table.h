@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/ranks.h"
 #include "core/spheres.h"
 
 namespace whorl::io {
@@ -44,11 +45,13 @@ struct Table {
     std::function<void(std::size_t row, RowWriter&)> fill;
 };
 
-/// The file appears whole or not at all. `checkpoint` is called between pieces, and may throw.
+/// The file appears whole or not at all, with the rows of one rank after another. `checkpoint` is
+/// called between pieces, and may throw.
 void write_table(const std::filesystem::path& path, const Table& table, int threads,
-                 const std::function<void()>& checkpoint);
+                 const std::function<void()>& checkpoint, Ranks& ranks = Ranks::alone());
 
 /// A row for each, and a column for each component of each record that `is_in_tables`.
-void write_sphere_table(const std::filesystem::path& path, const Spheres& spheres);
+void write_sphere_table(const std::filesystem::path& path, const Spheres& spheres,
+                        Ranks& ranks = Ranks::alone());
 
 }  // namespace whorl::io

@@ -58,7 +58,7 @@ Json colour_scale(const Values& values, const ValueOf& value_of, bool is_signed)
             {"map", scale.is_centred_on_zero() ? "diverging" : "sequential"}};
 }
 
-Field chosen_field(const Simulation& simulation, const Request& request) {
+Field chosen_field(const Watchable& simulation, const Request& request) {
     const std::vector<Field> fields = simulation.fields();
     return fields.at(request.integer("field", 0, 0, std::ssize(fields) - 1));
 }
@@ -76,7 +76,7 @@ Comb comb_across(std::int64_t points, double from, double to, std::int64_t pixel
     return {first / stride * stride, stride, last / stride - first / stride + 1};
 }
 
-std::string grid_frame(Simulation& simulation, const Request& request, Json& header) {
+std::string grid_frame(Watchable& simulation, const Request& request, Json& header) {
     const Mesh mesh = simulation.mesh();
     const Field field = chosen_field(simulation, request);
     const auto points = [&](std::int64_t axis) {
@@ -114,7 +114,7 @@ std::string grid_frame(Simulation& simulation, const Request& request, Json& hea
 }
 
 /// Five floats for each, as in a Sprite.
-std::string spheres_frame(Simulation& simulation, const Request& request, Json& header) {
+std::string spheres_frame(Watchable& simulation, const Request& request, Json& header) {
     const Field field = chosen_field(simulation, request);
     SpriteRequest wanted{
         .quantity = field.name,
@@ -165,7 +165,7 @@ std::string links_frame(const LinkLoads& loads, Json& header) {
 
 }  // namespace
 
-Json describe_scene(const Simulation& simulation) {
+Json describe_scene(const Watchable& simulation) {
     Json scene{{"kind", simulation.has_spheres() ? "spheres" : "grid"},
                {"fields", Json::array()},
                {"mesh", Json::array()}};
@@ -189,7 +189,7 @@ std::string encode_frame(const Json& header, std::span<const std::byte> floats) 
     return std::move(frame.append(reinterpret_cast<const char*>(floats.data()), floats.size()));
 }
 
-std::string make_frame(Simulation& simulation, const Request& request, Json header) {
+std::string make_frame(Watchable& simulation, const Request& request, Json header) {
     if (const auto loads = simulation.link_loads()) return links_frame(*loads, header);
     if (simulation.has_spheres()) return spheres_frame(simulation, request, header);
     return grid_frame(simulation, request, header);

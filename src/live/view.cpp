@@ -72,7 +72,7 @@ void add_link_row(nlohmann::ordered_json& series, std::int64_t step, const LinkL
 
 }  // namespace
 
-View::View(Simulation& simulation, const RunOptions& options, std::string title,
+View::View(Watchable& simulation, const RunOptions& options, std::string title,
            SaveSnapshot save_snapshot)
     : simulation_(simulation),
       options_(options),

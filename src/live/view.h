@@ -26,7 +26,7 @@ public:
     using SaveSnapshot = std::function<std::filesystem::path()>;
 
     /// Starts to listen. Throws InputError if the port cannot be had.
-    View(Simulation& simulation, const RunOptions& options, std::string title,
+    View(Watchable& simulation, const RunOptions& options, std::string title,
          SaveSnapshot save_snapshot);
     View(const View&) = delete;
     View& operator=(const View&) = delete;
@@ -61,7 +61,7 @@ private:
     void keep_time();
     [[nodiscard]] nlohmann::ordered_json state() const;
 
-    Simulation& simulation_;
+    Watchable& simulation_;
     const RunOptions& options_;
     std::string title_;
     SaveSnapshot save_snapshot_;

@@ -22,19 +22,36 @@ Diagnostics::Diagnostics(device::Device& device, device::Program& program, const
       curl_(program, "find_magnetic_field"),
       sample_curl_(program, "sample_magnetic_field") {}
 
-Statistics Diagnostics::statistics(grid::Volume& state, grid::Volume& earlier) {
+Statistics Diagnostics::statistics(grid::Volume& state, grid::Volume& earlier, Ranks& ranks) {
     tally_(bricks_.count, state.layout(), bricks_, scales_, model_, state.buffer(),
            earlier.buffer(), tallies_);
-    const std::vector<Tally> tallies = tallies_.read(0, tallies_.size());
-    const double points = 1.0 * bricks_.whole.x1 * bricks_.whole.y1 * bricks_.whole.z1;
-    const auto range_of = [&](std::size_t which) {
-        Range range{tallies[which].min, 0, tallies[which].max};
-        for (std::size_t n = which; n < tallies.size(); n += TALLIES) {
-            range = {std::min(range.min, tallies[n].min), range.rms + tallies[n].squares,
-                     std::max(range.max, tallies[n].max)};
+    struct Sums {
+        std::array<Tally, TALLIES> tallies;
+        double points;
+    };
+    const auto merged = [](Sums sums, const Sums& more) {
+        for (std::size_t n = 0; n < TALLIES; ++n) {
+            const Tally& a = sums.tallies[n];
+            const Tally& b = more.tallies[n];
+            sums.tallies[n] = {std::min(a.min, b.min), std::max(a.max, b.max),
+                               a.squares + b.squares};
         }
-        range.rms = std::sqrt(range.rms / points);
-        return range;
+        sums.points += more.points;
+        return sums;
+    };
+    const std::vector<Tally> tallies = tallies_.read(0, tallies_.size());
+    Sums sums{};
+    for (std::size_t first = 0; first < tallies.size(); first += TALLIES) {
+        Sums brick{};
+        std::copy_n(&tallies[first], TALLIES, brick.tallies.begin());
+        sums = first == 0 ? brick : merged(sums, brick);
+    }
+    sums.points = 1.0 * bricks_.whole.x1 * bricks_.whole.y1 * bricks_.whole.z1;
+    sums = ranks.reduce(sums, merged);
+
+    const auto range_of = [&](std::size_t which) {
+        const Tally& tally = sums.tallies.at(which);
+        return Range{tally.min, std::sqrt(tally.squares / sums.points), tally.max};
     };
     Statistics all{range_of(TALLY_SPEED), range_of(TALLY_STRENGTH), range_of(TALLY_ALFVEN), {}};
     for (std::size_t v = 0; v < variable_count; ++v) all.variables.at(v) = range_of(v);

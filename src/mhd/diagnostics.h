@@ -15,7 +15,7 @@ public:
     /// `program` is of `plain_modules`.
     Diagnostics(device::Device& device, device::Program& program, const Problem& problem);
 
-    [[nodiscard]] Statistics statistics(grid::Volume& state, grid::Volume& earlier);
+    [[nodiscard]] Statistics statistics(grid::Volume& state, grid::Volume& earlier, Ranks& ranks);
     void read_magnetic_field(grid::Volume& earlier, int axis, int first_plane,
                              std::span<double> values);
     [[nodiscard]] std::vector<float> sample_magnetic_field(grid::Sampler& sampler,

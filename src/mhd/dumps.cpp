@@ -22,22 +22,24 @@ std::string_view bytes_in(const std::vector<Real>& values) {
     return {reinterpret_cast<const char*>(values.data()), std::span(values).size_bytes()};
 }
 
-void append_line(const fs::path& path, std::string_view header, std::string_view line) {
-    OutputFile file(path, OutputFile::Mode::append);
+void append_line(const OpenFile& open, const fs::path& path, std::string_view header,
+                 std::string_view line) {
+    OutputFile file = open(path, OutputFile::Mode::append);
     if (file.is_empty()) file.write(header);
     file.write(line);
     file.close();
 }
 
-/// Moves a whole snapshot out of the pending folder, and drops one that is not whole.
-void settle_pending(const fs::path& folder) try {
+/// Moves a whole snapshot out of the pending folder, and drops one that is not whole or is of
+/// the `unwanted` step.
+void settle_pending(const OpenFile& open, const fs::path& folder, std::int64_t unwanted = -1) try {
     const fs::path pending = folder / pending_folder;
-    if (const auto entry = pending_entry(folder)) {
+    if (const auto entry = pending_entry(folder); entry && entry->epoch.step != unwanted) {
         const std::vector<fs::path> files(fs::directory_iterator(pending), {});
         for (const fs::path& file : files) {
             if (file.extension() == ".mesh") fs::rename(file, folder / file.filename());
         }
-        append_line(folder / index_name, index_header, index_line(*entry));
+        append_line(open, folder / index_name, index_header, index_line(*entry));
     }
     fs::remove_all(pending);
 } catch (const fs::filesystem_error& error) {
@@ -73,20 +75,32 @@ std::int64_t slot_at(const Conf& conf, const Epoch& now) {
 
 }  // namespace
 
-Dumps::Dumps(const Conf& conf, fs::path folder, SlabSource read, Warn warn)
+Dumps::Dumps(const Conf& conf, Outlets outlets, SlabSource read, const Ranks& ranks)
     : conf_(conf),
-      folder_(std::move(folder)),
+      outlets_(std::move(outlets)),
       read_(std::move(read)),
-      warn_(std::move(warn)),
+      ranks_(ranks),
       snapshots_(conf.snapshots, conf.first.time),
       slices_(conf.slices, conf.first.time) {
-    write_whole(folder_ / "mesh_info.list", mesh_info(conf));
+    if (ranks.is_first()) write_whole(outlets_.folder / "mesh_info.list", mesh_info(conf));
+}
+
+void Dumps::write_first() {
     // The timers see the first step like any other.
-    snapshots_.fires(conf.first.step, conf.first.time);
-    slices_.fires(conf.first.step, conf.first.time);
-    if (conf.continues) return;
-    if (conf.snapshots.is_set()) write_snapshot(conf.first);
-    if (conf.slices.is_set()) write_slices(conf.first);
+    snapshots_.fires(conf_.first.step, conf_.first.time);
+    slices_.fires(conf_.first.step, conf_.first.time);
+    if (conf_.continues) return;
+    if (conf_.snapshots.is_set()) write_snapshot(conf_.first);
+    if (conf_.slices.is_set()) write_slices(conf_.first);
+}
+
+void Dumps::keep(Archive& archive) {
+    archive("snapshots", snapshots_)("slices", slices_);
+    if (!archive.is_reading() || !ranks_.is_first()) return;
+    // What was written after the checkpoint is written again.
+    has_warned_ = true;
+    std::error_code stays;
+    fs::remove_all(outlets_.folder / snapshots_folder / pending_folder, stays);
 }
 
 void Dumps::write_if_due(const Epoch& now) {
@@ -100,26 +114,28 @@ Epoch Dumps::next_due(std::int64_t step) const {
 }
 
 void Dumps::write_snapshot(const Epoch& now) {
-    const fs::path folder = folder_ / snapshots_folder;
+    const fs::path folder = outlets_.folder / snapshots_folder;
     const fs::path pending = folder / pending_folder;
     const std::int64_t slot = slot_at(conf_, now);
-    make_folder(folder);
-    settle_pending(folder);  // of a run that was killed
-    if (conf_.slots <= 0) warn_of_reuse(folder / mesh_file_name(Variable::lnrho, slot), now);
-
-    make_folder(pending);
+    if (ranks_.is_first()) {
+        make_folder(folder);
+        settle_pending(outlets_.open, folder, now.step);  // of a run that was killed
+        if (conf_.slots <= 0) warn_of_reuse(folder / mesh_file_name(Variable::lnrho, slot), now);
+        make_folder(pending);
+    }
     for (const Variable variable : conf_.variables) {
         write_raw(pending / mesh_file_name(variable, slot), variable, io::slabs_of(conf_.shape()));
     }
+    if (!ranks_.is_first()) return;
     write_whole(pending / index_name,
                 index_line({conf_.problem.precision, conf_.shape(), slot, now}));
-    settle_pending(folder);
+    settle_pending(outlets_.open, folder);
 }
 
 void Dumps::warn_of_reuse(const fs::path& file, const Epoch& now) {
     if (std::error_code absent; has_warned_ || !fs::exists(file, absent)) return;
     has_warned_ = true;
-    warn_(fmt::format(
+    outlets_.warn(fmt::format(
         "{}: the snapshot of step {} replaces an earlier one; its number is {}", file.string(),
         now.step,
         conf_.snapshots.time > 0 ? "the time over AC_bin_save_t" : "the step over AC_bin_steps"));
@@ -127,22 +143,21 @@ void Dumps::warn_of_reuse(const fs::path& file, const Epoch& now) {
 
 void Dumps::write_slices(const Epoch& now) const {
     const std::string step = fmt::format("step_{:012}", now.step);
-    const fs::path folder = folder_ / "output-slices" / step;
+    const fs::path folder = outlets_.folder / "output-slices" / step;
     const auto [nx, ny, nz] = conf_.problem.points;
-    make_folder(folder);
+    if (ranks_.is_first()) make_folder(folder);
     for (const Variable variable : conf_.variables) {
         write_raw(folder / fmt::format("{}-segment-at_0_0_0-dims_{}_{}-{}.slice",
                                        buffer_name(variable), nx, ny, step),
                   variable, {{.first = nz / 2}});
     }
-    append_line(folder_ / "ac_slices_info.csv", "step,t\n",
+    append_line(outlets_.open, outlets_.folder / "ac_slices_info.csv", "step,t\n",
                 fmt::format("{},{}\n", now.step, now.time));
 }
 
 void Dumps::write_raw(const fs::path& path, Variable variable,
                       const std::vector<Slab>& slabs) const {
-    write_whole(path, [&](const fs::path& temporary) {
-        OutputFile file(temporary);
+    write_together(ranks_, path, [&](OutputFile& file) {
         for (const Slab& slab : slabs) {
             const std::vector<double> values = read_(variable, slab);
             if (conf_.problem.precision == Precision::float64) {
@@ -151,7 +166,6 @@ void Dumps::write_raw(const fs::path& path, Variable variable,
                 file.write(bytes_in(std::vector<float>(values.begin(), values.end())));
             }
         }
-        file.close();
     });
 }
 

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <vector>
 
+#include "core/simulation.h"
 #include "mhd/conf.h"
 #include "mhd/slabs.h"
 
@@ -12,9 +13,14 @@ namespace whorl::mhd {
 /// Writes the snapshots and slices of a run into its folder.
 class Dumps {
 public:
-    /// Writes `mesh_info.list`, and whatever the conf wants of the first state. `conf` outlives
-    /// this.
-    Dumps(const Conf& conf, std::filesystem::path folder, SlabSource read, Warn warn);
+    /// Writes `mesh_info.list`. `conf` outlives this. All ranks make the same calls, and `read`
+    /// gives the first one whole planes.
+    Dumps(const Conf& conf, Outlets outlets, SlabSource read, const Ranks& ranks);
+
+    /// Whatever the conf wants of the first state.
+    void write_first();
+    /// To read takes the place of that.
+    void keep(Archive& archive);
 
     /// Once after each batch.
     void write_if_due(const Epoch& now);
@@ -30,9 +36,9 @@ private:
                    const std::vector<Slab>& slabs) const;
 
     const Conf& conf_;
-    std::filesystem::path folder_;
+    Outlets outlets_;
     SlabSource read_;
-    Warn warn_;
+    const Ranks& ranks_;
     bool has_warned_ = false;
     Timer snapshots_, slices_;
 };

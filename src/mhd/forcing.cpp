@@ -75,7 +75,15 @@ void Stirrer::pass(std::int64_t step, double time, int steps) {
 }
 
 void Stirrer::enter_step(State& state, std::int64_t step, double time) const {
-    if (state.timer.fires(step, time)) state.wave = draw(state.generator);
+    if (!state.timer.fires(step, time)) return;
+    state.wave = draw(state.generator);
+    ++state.draws;
+}
+
+void Stirrer::keep(Archive& archive) {
+    const std::int64_t made = state_.draws;
+    archive("timer", state_.timer)("draws", state_.draws);
+    for (std::int64_t n = made; n < state_.draws; ++n) state_.wave = draw(state_.generator);
 }
 
 Wave Stirrer::draw(std::mt19937& generator) const {

@@ -36,11 +36,14 @@ public:
     [[nodiscard]] Outlook foresee(std::int64_t step, double time, int steps) const;
     void pass(std::int64_t step, double time, int steps);
 
+    void keep(Archive& archive);
+
 private:
     struct State {
         std::mt19937 generator{astaroth_seed};
         Timer timer;
         Wave wave;
+        std::int64_t draws = 0;  ///< after the first
     };
 
     [[nodiscard]] Wave draw(std::mt19937& generator) const;

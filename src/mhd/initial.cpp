@@ -26,7 +26,7 @@ namespace fs = std::filesystem;
 using Values = std::array<double, evolved_count>;
 
 /// Astaroth deals its noise to cubes of this side, one after another.
-constexpr int block = 4;
+constexpr int cube = 4;
 
 double square(double x) { return x * x; }
 
@@ -58,21 +58,20 @@ Values haatouken(const Conf& conf, const Cell& cell) {
     return {0, speed * std::cos(phi), speed * std::sin(phi), speed};
 }
 
-/// A slab of every evolved field. Its rows of blocks are numbered in Astaroth's order.
+/// A slab of every evolved field, as far as a rank has it. The rows of cubes that reach into it
+/// are numbered in Astaroth's order.
 class Canvas {
 public:
-    explicit Canvas(const Conf& conf)
-        : conf_(conf), points_(conf.problem.points), variables_(conf.evolved()) {}
+    Canvas(const Conf& conf, const Patch& own)
+        : conf_(conf), own_(own), points_(conf.problem.points), variables_(conf.evolved()) {}
 
     void move_to(const Slab& slab) {
-        slab_ = slab;
-        for (const Variable variable : variables_) {
-            fields_[index_of(variable)].resize(slab.planes * conf_.points_per_plane());
-        }
+        part_ = common_part(own_, own_.across(slab));
+        for (const Variable variable : variables_) fields_[index_of(variable)].resize(part_.size());
     }
 
     [[nodiscard]] int rows() const {
-        return blocks_along(points_[1]) * blocks_along(static_cast<int>(slab_.planes));
+        return part_.size() == 0 ? 0 : cubes_along(1) * cubes_along(2);
     }
 
     void paint(int first_row, int end_row) {
@@ -80,10 +79,7 @@ public:
             for (int row = first_row; row < end_row; ++row) paint_row(row, formula);
         };
         switch (conf_.start.kind) {
-            case Start::Kind::randomize: {
-                Noise noise(astaroth_seed, cells_before(first_row) * draws_per_cell());
-                return paint_with([&](const Cell& /*cell*/) { return draw(noise); });
-            }
+            case Start::Kind::randomize: return paint_noise(first_row, end_row);
             case Start::Kind::explosion:
                 return paint_with(std::bind_front(explosion, std::cref(conf_)));
             case Start::Kind::haatouken:
@@ -96,7 +92,8 @@ public:
 
     void hand_to(const SlabSink& sink) const {
         for (const Variable variable : variables_) {
-            sink(variable, slab_, fields_[index_of(variable)]);
+            sink(variable, {part_.low[2] - own_.low[2], part_.length(2)},
+                 fields_[index_of(variable)]);
         }
     }
 
@@ -104,7 +101,13 @@ private:
     /// Astaroth draws for B too, and then overwrites it.
     static constexpr int unused_draws = 3;
 
-    static int blocks_along(int points) { return (points + block - 1) / block; }
+    [[nodiscard]] int first_cube(std::size_t axis) const {
+        return static_cast<int>(part_.low[axis] / cube);
+    }
+
+    [[nodiscard]] int cubes_along(std::size_t axis) const {
+        return static_cast<int>((part_.high[axis] + cube - 1) / cube) - first_cube(axis);
+    }
 
     [[nodiscard]] std::uint64_t draws_per_cell() const { return variables_.size() + unused_draws; }
 
@@ -118,45 +121,55 @@ private:
     }
 
     [[nodiscard]] Cell corner_of(int row) const {
-        const int per_layer = blocks_along(points_[1]);
-        return {0, row % per_layer * block,
-                static_cast<int>(slab_.first) + row / per_layer * block};
+        return {0, (first_cube(1) + row % cubes_along(1)) * cube,
+                (first_cube(2) + row / cubes_along(1)) * cube};
     }
 
-    [[nodiscard]] int block_end(const Cell& corner, std::size_t axis) const {
-        return std::min(corner[axis] + block, points_[axis]);
+    [[nodiscard]] int cube_end(const Cell& corner, std::size_t axis) const {
+        return std::min(corner[axis] + cube, points_[axis]);
     }
 
     [[nodiscard]] std::uint64_t cells_before(int row) const {
         const Cell corner = corner_of(row);
-        const std::uint64_t depth = block_end(corner, 2) - corner[2];
+        const std::uint64_t depth = cube_end(corner, 2) - corner[2];
         return corner[2] * conf_.points_per_plane() + depth * corner[1] * points_[0];
     }
 
     template <class Formula>
     void paint_row(int row, const Formula& formula) {
-        for (Cell corner = corner_of(row); corner[0] < points_[0]; corner[0] += block) {
-            for (int k = corner[2]; k < block_end(corner, 2); ++k) {
-                for (int j = corner[1]; j < block_end(corner, 1); ++j) {
-                    for (int i = corner[0]; i < block_end(corner, 0); ++i) {
-                        store(((k - slab_.first) * points_[1] + j) * points_[0] + i,
-                              formula(Cell{i, j, k}));
+        for (Cell corner = corner_of(row); corner[0] < points_[0]; corner[0] += cube) {
+            for (int k = corner[2]; k < cube_end(corner, 2); ++k) {
+                for (int j = corner[1]; j < cube_end(corner, 1); ++j) {
+                    for (int i = corner[0]; i < cube_end(corner, 0); ++i) {
+                        store({i, j, k}, formula(Cell{i, j, k}));
                     }
                 }
             }
         }
     }
 
-    void store(std::int64_t place, const Values& values) {
+    void paint_noise(int first_row, int end_row) {
+        std::optional<Noise> noise;
+        const bool skips_rows = part_.length(1) < points_[1];
+        for (int row = first_row; row < end_row; ++row) {
+            if (!noise || (skips_rows && row % cubes_along(1) == 0))
+                noise.emplace(astaroth_seed, cells_before(row) * draws_per_cell());
+            paint_row(row, [&](const Cell& /*cell*/) { return draw(*noise); });
+        }
+    }
+
+    void store(const Patch::Corner& point, const Values& values) {
+        if (!part_.holds(point)) return;
+        const std::size_t place = part_.index_of(point);
         for (const Variable variable : variables_) {
             fields_[index_of(variable)][place] = values[index_of(variable)];
         }
     }
 
     const Conf& conf_;
+    Patch own_, part_;
     Cell points_;
     std::vector<Variable> variables_;
-    Slab slab_;
     std::array<std::vector<double>, evolved_count> fields_;
 };
 
@@ -204,12 +217,13 @@ Source checked(Source source, const fs::path& path, Variable variable, Precision
 
 }  // namespace
 
-void make_state(const Conf& conf, int threads, const SlabSink& sink) {
+void make_state(const Conf& conf, const Patch& own, int threads, const SlabSink& sink) {
     device::cpu::Team team(threads);
-    Canvas canvas(conf);
-    for (const Slab& slab : io::slabs_of(conf.shape(), block)) {
+    Canvas canvas(conf, own);
+    for (const Slab& slab : io::slabs_of(conf.shape(), cube)) {
         canvas.move_to(slab);
         const std::int64_t rows = canvas.rows();
+        if (rows == 0) continue;
         const int shares = std::min(canvas.rows(), threads);
         const auto start_of = [&](int share) { return static_cast<int>(rows * share / shares); };
         team.run(shares, [&](int share) { canvas.paint(start_of(share), start_of(share + 1)); });
@@ -217,7 +231,8 @@ void make_state(const Conf& conf, int threads, const SlabSink& sink) {
     }
 }
 
-void load_state(const Conf& conf, const fs::path& path, const Warn& warn, const SlabSink& sink) {
+void load_state(const Conf& conf, const Patch& own, const fs::path& path, const Warn& warn,
+                const SlabSink& sink) {
     const Precision precision = conf.problem.precision;
     std::optional<MeshFolder> folder;
     if (is_mesh_folder(path)) folder.emplace(path, conf);
@@ -240,7 +255,13 @@ void load_state(const Conf& conf, const fs::path& path, const Warn& warn, const 
         }
         io::Regridded field(source.read, source.shape, conf.shape(),
                             {conf.is_periodic(2), conf.is_periodic(1), conf.is_periodic(0)});
-        for (const Slab& slab : io::slabs_of(conf.shape())) sink(variable, slab, field.read(slab));
+        for (const Slab& slab : io::slabs_of({own.length(2), conf.shape()[1], conf.shape()[2]})) {
+            const Slab planes{own.low[2] + slab.first, slab.planes};
+            std::vector<double> values(own.across(planes).size());
+            paste<double>(field.read(planes), conf.problem.whole().across(planes), values,
+                          own.across(planes));
+            sink(variable, slab, values);
+        }
     }
 }
 

@@ -88,8 +88,11 @@ ClockRule clock_rule_of(const Problem& problem, double collapse_factor) {
             .additive = rule.additive ? 1 : 0};
 }
 
-Stage build_stage(device::Device& device, const Problem& problem, const stencil::Shape& shape) {
-    return {device,          stage_modules.in(problem.precision),       load_of(problem), shape,
+Stage build_stage(device::Device& device, const Problem& problem, const stencil::Shape& shape,
+                  const stencil::Sides& shared) {
+    stencil::Load load = load_of(problem);
+    load.shared = shared;
+    return {device,          stage_modules.in(problem.precision),       load, shape,
             problem.spacing, {{"SWITCHES", model_of(problem).switches}}};
 }
 

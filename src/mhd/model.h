@@ -25,6 +25,7 @@ std::vector<stencil::Boundaries> boundaries_of(const Problem& problem);
 MhdModel model_of(const Problem& problem);
 ClockRule clock_rule_of(const Problem& problem, double collapse_factor);
 
-Stage build_stage(device::Device& device, const Problem& problem, const stencil::Shape& shape);
+Stage build_stage(device::Device& device, const Problem& problem, const stencil::Shape& shape,
+                  const stencil::Sides& shared = {});
 
 }  // namespace whorl::mhd

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <optional>
 
+#include "core/patch.h"
 #include "stencil/boundary.h"
 #include "whorl/run.h"
 
@@ -54,6 +55,8 @@ inline constexpr int most_points_per_axis = 1 << 15;
 
 /// What the solver needs of a conf.
 struct Problem {
+    [[nodiscard]] Patch whole() const { return {{}, {points[0], points[1], points[2]}}; }
+
     std::array<int, 3> points{};
     std::array<double, 3> spacing{};
     std::array<stencil::Boundaries, evolved_count> boundaries{};

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <limits>
 
+#include "core/archive.h"
+
 namespace whorl::mhd {
 
 constexpr std::int64_t no_step = std::numeric_limits<std::int64_t>::max();
@@ -14,6 +16,8 @@ constexpr std::int64_t most_steps = 1'000'000'000'000'000;
 
 /// A point in a run.
 struct Epoch {
+    void keep(Archive& archive) { archive("step", step)("time", time); }
+
     std::int64_t step = 0;
     double time = 0;
 };
@@ -46,6 +50,8 @@ public:
     [[nodiscard]] double next_time() const {
         return period_.time > 0 ? mark_ + period_.time : no_time;
     }
+
+    void keep(Archive& archive) { archive("mark", mark_); }
 
 private:
     Period period_;

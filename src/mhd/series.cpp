@@ -37,21 +37,23 @@ std::vector<Quantity> quantities(const Conf& conf, const Statistics& statistics)
 Series::Series(const Conf& conf, const Outlets& outlets)
     : conf_(conf),
       print_(outlets.print),
-      file_(outlets.folder / "timeseries.ts", OutputFile::Mode::append),
+      file_(outlets.open(outlets.folder / "timeseries.ts", OutputFile::Mode::append)),
       names_{"t_step", "dt"} {
     for (const auto& [name, range] : quantities(conf, {})) {
         names_.insert(names_.end(), {name + "_min", name + "_rms", name + "_max"});
     }
     columns_.resize(names_.size());
-    if (!conf.continues || file_.is_empty()) {
-        file_.write(fmt::format("step  {}  \n", fmt::join(names_, "  ")));
-    }
 
     std::string heading = fmt::format("{:>10}{:>14}{:>14}", "step", names_[0], names_[1]);
     for (const auto& [name, range] : totals(conf, {})) {
         heading += fmt::format("{:>14}{:>14}", name + "_rms", name + "_max");
     }
     print_(heading + '\n');
+}
+
+void Series::write_heading() {
+    if (conf_.continues && !file_.is_empty()) return;
+    file_.write(fmt::format("step  {}  \n", fmt::join(names_, "  ")));
 }
 
 void Series::add(const Epoch& now, double dt, const Statistics& statistics) {

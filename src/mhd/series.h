@@ -20,8 +20,13 @@ public:
     /// `conf` outlives the series.
     Series(const Conf& conf, const Outlets& outlets);
 
+    /// Of the file, unless the run is resumed.
+    void write_heading();
+    void keep(Archive& archive) { archive("steps", steps_)("columns", columns_); }
+
     /// `dt` is that of the next step.
     void add(const Epoch& now, double dt, const Statistics& statistics);
+    void flush() { file_.flush(); }
     void close() { file_.close(); }
 
     [[nodiscard]] nlohmann::ordered_json json() const;

@@ -15,16 +15,19 @@ ShockViscosity::ShockViscosity(device::Device& device, const Problem& problem)
       widen_(*program_, "widen_compression"),
       smooth_(*program_, "smooth_compression") {}
 
-void ShockViscosity::find(const stencil::Ghosts& ghosts, const device::Buffer<StepClock>& clock,
+void ShockViscosity::find(stencil::Ghosts& ghosts, const device::Buffer<StepClock>& clock,
                           grid::Volume& state, grid::Volume& spare) const {
     const VolumeLayout& layout = state.layout();
     const stencil::Slots own{slot_, slot_ + 1};
+    ghosts.finish();
     compress_(sheets_.count, layout, sheets_, scales_, slot_, clock, state.buffer());
-    ghosts.fill(clock, own, state);
+    ghosts.begin(clock, own, state);
+    ghosts.finish();
     widen_(columns_.count, layout, columns_, slot_, clock, state.buffer(), spare.buffer());
-    ghosts.fill(clock, own, spare);
+    ghosts.begin(clock, own, spare);
+    ghosts.finish();
     smooth_(columns_.count, layout, columns_, slot_, area_, clock, spare.buffer(), state.buffer());
-    ghosts.fill(clock, own, state);
+    ghosts.begin(clock, own, state);
 }
 
 }  // namespace whorl::mhd

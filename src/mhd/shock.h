@@ -12,9 +12,10 @@ class ShockViscosity {
 public:
     ShockViscosity(device::Device& device, const Problem& problem);
 
-    /// The velocity's ghosts are filled. The spare volume lends its slot for the viscosity.
-    void find(const stencil::Ghosts& ghosts, const device::Buffer<StepClock>& clock,
-              grid::Volume& state, grid::Volume& spare) const;
+    /// It finishes the velocity's ghosts, and begins the viscosity's. The spare volume lends its
+    /// slot for that.
+    void find(stencil::Ghosts& ghosts, const device::Buffer<StepClock>& clock, grid::Volume& state,
+              grid::Volume& spare) const;
 
 private:
     int slot_;

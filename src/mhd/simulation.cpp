@@ -8,10 +8,12 @@
 #include <stdexcept>
 #include <utility>
 
+#include "core/resumable.h"
 #include "device/cpu/team.h"
 #include "mhd/breakdown.h"
 #include "mhd/dumps.h"
 #include "mhd/forcing.h"
+#include "mhd/identity.h"
 #include "mhd/initial.h"
 #include "mhd/names.h"
 #include "mhd/series.h"
@@ -60,17 +62,24 @@ Epoch end_of(const Conf& conf) {
     return end;
 }
 
-int host_threads(const device::Properties& device) {
-    return device.backend == device::Backend::cpu ? device.units : device::cpu::default_threads();
+int host_threads(const device::Properties& device, const Ranks& ranks) {
+    if (device.backend == device::Backend::cpu) return device.units;
+    return std::max(device::cpu::default_threads() / ranks.on_node(), 1);
 }
 
-class MhdSimulation final : public Simulation {
+/// Of a field of the last third stage's input, in a checkpoint.
+std::string earlier_name(Variable variable) {
+    return variable == Variable::shock ? field_name(variable) : "earlier_" + field_name(variable);
+}
+
+class MhdSimulation final : public Simulation, public Resumable {
 public:
-    MhdSimulation(Conf conf, device::Device& device)
+    MhdSimulation(Conf conf, device::Device& device, const grid::Partition& partition)
         : conf_(std::move(conf)),
+          ranks_(*partition.ranks),
           end_(end_of(conf_)),
-          threads_(host_threads(device.properties())),
-          solver_(device, conf_.problem),
+          threads_(host_threads(device.properties(), ranks_)),
+          solver_(device, conf_.problem, partition),
           rows_(conf_.rows) {
         if (conf_.problem.forcing) stirrer_.emplace(conf_.shell, conf_.draws);
     }
@@ -85,6 +94,8 @@ public:
         return axes;
     }
 
+    [[nodiscard]] Patch block() const override { return solver_.block(); }
+
     [[nodiscard]] std::vector<Field> fields() const override {
         std::vector<Field> list;
         for (const Variable variable : conf_.variables) {
@@ -96,7 +107,12 @@ public:
     }
 
     std::vector<double> read(const Field& field, const Slab& slab) override {
-        return source()(variable_of(field), slab);
+        const std::vector<Variable> earlier = earlier_variables();
+        const auto variable = std::ranges::find(earlier, field.name, earlier_name);
+        if (variable == earlier.end()) return read_own(variable_of(field), slab);
+        std::vector<double> values(block().across(slab).size());
+        solver_.read_earlier(*variable, static_cast<int>(slab.first), values);
+        return values;
     }
 
     std::vector<float> sample(const Field& field, const Sampling& sampling) override {
@@ -105,36 +121,70 @@ public:
 
     void load(const fs::path& initial) override {
         const auto note = [&](const std::string& warning) { notes_.push_back(warning); };
-        load_state(conf_, initial, note, sink());
+        load_state(conf_, block(), initial, note, sink());
     }
 
     void start(const Outlets& outlets) override {
         check_spares(conf_, outlets.folder);
-        warn_ = outlets.warn;
-        std::ranges::for_each(notes_, warn_);
-        stop_file_ = SignalFile(outlets.folder / "STOP");
-        reload_file_ = SignalFile(outlets.folder / "RELOAD");
-
-        if (conf_.input.initial.empty()) make_state(conf_, threads_, sink());
+        std::ranges::for_each(notes_, outlets.warn);
+        if (conf_.input.initial.empty()) make_state(conf_, block(), threads_, sink());
         solver_.start();
         first_dt_ = solver_.now().next_dt;
-
-        series_.emplace(conf_, outlets);
+        open_outlets(outlets);
+        series_->write_heading();
         if (!conf_.continues) {
             const Statistics statistics = solver_.statistics();
             series_->add(now(), first_dt_, statistics);
             if (is_row_due()) series_->add(now(), first_dt_, statistics);  // Astaroth has it twice.
         }
-        dumps_.emplace(conf_, outlets.folder, source(), warn_);
+        dumps_->write_first();
+    }
+
+    [[nodiscard]] Resumable* resumable() override { return this; }
+    [[nodiscard]] Json identity() const override { return identity_of(conf_); }
+
+    [[nodiscard]] Memento remember() override {
+        series_->flush();
+        Memento memento{solver_.now().step,
+                        Archive::write([&](Archive& archive) { keep(archive); }), fields()};
+        memento.notes["ended"] = is_at_end();
+        memento.fields.resize(conf_.evolved().size());
+        for (const Variable variable : earlier_variables())
+            memento.fields.push_back(
+                {earlier_name(variable), Centering::cell, variable != Variable::shock});
+        return memento;
+    }
+
+    void resume(const Recall& recall, const Outlets& outlets) override {
+        for (const Slab& slab :
+             io::slabs_of(io::shape_of(mesh_of(block(), mesh()), Centering::cell))) {
+            const Patch part = block().across({block().low[2] + slab.first, slab.planes});
+            const auto plane = static_cast<int>(slab.first);
+            for (const Variable variable : conf_.evolved())
+                solver_.write(variable, plane, recall.field(field_name(variable), part));
+            for (const Variable variable : earlier_variables())
+                solver_.write_earlier(variable, plane, recall.field(earlier_name(variable), part));
+        }
+        open_outlets(outlets);
+        Archive::read(recall.notes(), [&](Archive& archive) { keep(archive); });
+        end_ = end_of(conf_);
+        // The last state has no reports, so they are owed if the end has been raised.
+        if (recall.notes().at("ended") == false || (solver_.now().step == 0 && conf_.continues))
+            return;
+        add_row_if_due();
+        if (solver_.now().step > 0) dump_if_due();
     }
 
     void advance(std::int64_t steps) override {
         take_batch(steps);
         const Health health = solver_.now().health;
         if (health == Health::not_finite || (health == Health::collapsed && !is_at_end())) {
-            throw breakdown(conf_, {solver_.now(), first_dt_, solver_.statistics(), source()});
+            throw breakdown(conf_, {solver_.now(), first_dt_, solver_.statistics(),
+                                    [&](Variable variable, const Slab& slab) {
+                                        return ranks_.broadcast(gather(variable, slab));
+                                    }});
         }
-        if (is_row_due()) series_->add(now(), solver_.now().next_dt, solver_.statistics());
+        add_row_if_due();
         heed_signal_files();
     }
 
@@ -192,6 +242,33 @@ private:
     /// As in Astaroth, reports come before a step, so the last state has none.
     bool is_row_due() { return !is_at_end() && rows_.fires(now().step, now().time); }
 
+    void add_row_if_due() {
+        if (is_row_due()) series_->add(now(), solver_.now().next_dt, solver_.statistics());
+    }
+
+    void open_outlets(const Outlets& outlets) {
+        warn_ = outlets.warn;
+        stop_file_ = SignalFile(outlets.folder / "STOP");
+        reload_file_ = SignalFile(outlets.folder / "RELOAD");
+        series_.emplace(conf_, outlets);
+        dumps_.emplace(conf_, outlets, std::bind_front(&MhdSimulation::gather, this), ranks_);
+    }
+
+    /// Those from which the reports take B and the shock viscosity.
+    [[nodiscard]] std::vector<Variable> earlier_variables() const {
+        std::vector<Variable> list;
+        if (conf_.variables.back() == Variable::bz)
+            list = {Variable::ax, Variable::ay, Variable::az};
+        if (conf_.problem.switches.shock) list.push_back(Variable::shock);
+        return list;
+    }
+
+    void keep(Archive& archive) {
+        archive("first", conf_.first)("first_dt", first_dt_)("clock", solver_)("rows", rows_);
+        archive("series", *series_)("dumps", *dumps_);
+        if (stirrer_) archive("forcing", *stirrer_);
+    }
+
     /// Goes no further than the next report.
     void take_batch(std::int64_t steps) {
         const auto [step, time] = now();
@@ -207,17 +284,23 @@ private:
 
     void heed_signal_files() {
         if (reload_file_.was_touched()) warn_("RELOAD has no effect: the conf is read only once");
-        if (!stop_file_.was_touched()) return;
+        if (!ranks_.broadcast(ranks_.is_first() && stop_file_.was_touched())) return;
         told_to_stop_ = true;
         warn_(fmt::format("the file STOP ends the run after step {}", now().step));
     }
 
-    SlabSource source() {
-        return [this](Variable variable, const Slab& slab) {
-            std::vector<double> values(slab.planes * conf_.points_per_plane());
-            solver_.read(variable, static_cast<int>(slab.first), values);
-            return values;
-        };
+    std::vector<double> read_own(Variable variable, const Slab& slab) {
+        std::vector<double> values(block().across(slab).size());
+        if (!values.empty()) solver_.read(variable, static_cast<int>(slab.first), values);
+        return values;
+    }
+
+    /// The first rank gets whole planes.
+    std::vector<double> gather(Variable variable, const Slab& slab) {
+        const Patch wanted = conf_.problem.whole().across(slab);
+        const Patch own = common_part(wanted, block());
+        return assemble(ranks_, wanted, own,
+                        read_own(variable, {own.low[2] - block().low[2], own.length(2)}));
     }
 
     SlabSink sink() {
@@ -227,6 +310,7 @@ private:
     }
 
     Conf conf_;
+    Ranks& ranks_;
     Epoch end_;
     int threads_;
     Solver solver_;
@@ -255,8 +339,15 @@ double core_seconds(const Conf& conf) {
     return seconds_per_cell_step * cell_count(conf) * steps;
 }
 
-std::unique_ptr<Simulation> make_simulation(Conf conf, device::Device& device) {
-    return std::make_unique<MhdSimulation>(std::move(conf), device);
+grid::Domain domain_of(const Conf& conf) {
+    // A wall lies on a point, and mirrors as many more as there are ghosts.
+    return grid::Domain::of_grid(conf.problem.whole().high,
+                                 stencil::periodic_axes_of(conf.problem.boundaries[0]), REACH + 1);
+}
+
+std::unique_ptr<Simulation> make_simulation(Conf conf, device::Device& device,
+                                            const grid::Partition& partition) {
+    return std::make_unique<MhdSimulation>(std::move(conf), device, partition);
 }
 
 }  // namespace whorl::mhd

@@ -4,6 +4,7 @@
 
 #include "core/simulation.h"
 #include "device/device.h"
+#include "grid/decomposition.h"
 #include "mhd/conf.h"
 
 namespace whorl::mhd {
@@ -11,6 +12,9 @@ namespace whorl::mhd {
 /// About how long one core would take over the whole run.
 double core_seconds(const Conf& conf);
 
-std::unique_ptr<Simulation> make_simulation(Conf conf, device::Device& device);
+grid::Domain domain_of(const Conf& conf);
+
+std::unique_ptr<Simulation> make_simulation(Conf conf, device::Device& device,
+                                            const grid::Partition& partition);
 
 }  // namespace whorl::mhd

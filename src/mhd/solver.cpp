@@ -19,7 +19,10 @@
 namespace whorl::mhd {
 namespace {
 
-const Problem& fitting(const device::Device& device, const Problem& problem) {
+/// The block as a problem of its own, if it fits.
+Problem fitting(const device::Device& device, Problem problem, const Patch& block) {
+    for (std::size_t axis = 0; axis < 3; ++axis)
+        problem.points[axis] = static_cast<int>(block.length(axis));
     const auto& [nx, ny, nz] = problem.points;
     const double bytes =
         grid::Volume::bytes_for(problem.points, load_of(problem).layout.slots, problem.precision);
@@ -32,15 +35,13 @@ const Problem& fitting(const device::Device& device, const Problem& problem) {
 /// All kernels but the stage's.
 struct Helpers {
     Helpers(device::Device& device, const Problem& problem)
-        : ghosts(device, problem.precision, boundaries_of(problem), problem.spacing),
-          plain(device.build(plain_modules.in(problem.precision), {})),
+        : plain(device.build(plain_modules.in(problem.precision), {})),
           close(*plain, "close_mhd_step"),
           diagnostics(device, *plain, problem),
           sampler(device) {
         if (problem.switches.shock) shock.emplace(device, problem);
     }
 
-    stencil::Ghosts ghosts;
     std::shared_ptr<device::Program> plain;
     device::Kernel<ClockRule, int, double, int, const double*, const double*, StepClock*> close;
     Diagnostics diagnostics;
@@ -61,25 +62,44 @@ struct Sweep {
 
 class Solver::Implementation {
 public:
-    Implementation(device::Device& device, const Problem& wanted)
-        : problem(fitting(device, wanted)),
+    Implementation(device::Device& device, const Problem& whole, const grid::Partition& partition)
+        : ranks(*partition.ranks),
+          block(partition.block(whole.whole().high)),
+          problem(fitting(device, whole, block)),
           state(make_volume(device, problem)),
           spare(make_volume(device, problem)),
           helpers(device, problem),
           device_(device),
+          ghosts_(device, state, boundaries_of(problem), problem.spacing, partition,
+                  whole.whole().high),
           model_(model_of(problem)),
           rule_(clock_rule_of(problem, collapse_factor)),
-          waves_(device, problem),
-          clock_(device, 1) {}
+          waves_(device, whole, block),
+          clock_(device, 1),
+          agreed_(device, MEASURE_COUNT) {}
 
     void reshape(const stencil::Shape& shape) {
-        sweep_ = std::make_unique<Sweep>(device_, build_stage(device_, problem, shape));
+        sweep_ = std::make_unique<Sweep>(
+            device_, build_stage(device_, problem, shape, ghosts_.shared_sides()));
     }
 
     void start() {
         if (!sweep_) reshape({});
         survey();
         close(false, std::numeric_limits<double>::infinity(), sweep_->of_survey);
+        read_clock();
+    }
+
+    void keep(Archive& archive) {
+        archive("step", now.step)("time", reading_.time)("dt", reading_.dt)("kick", reading_.kick);
+        archive("last_dt", reading_.last_dt)("shortest_dt", reading_.shortest_dt);
+        archive("halt", reading_.halt)("forcing_start", rule_.forcing_start);
+        if (!archive.is_reading()) return;
+        if (!sweep_) reshape({});
+        // B needs the earlier state's ghosts.
+        ghosts_.begin(clock_, evolved(), spare);
+        ghosts_.finish();
+        clock_.write({&reading_, 1});
         read_clock();
     }
 
@@ -95,17 +115,22 @@ public:
         reading_.halt = TICKING;
         reading_.steps = 0;
         clock_.write({&reading_, 1});
-        for (const Push& push : pushes) {
-            model_.push = push;
+        int launched = 0;
+        while (launched < batch.steps) {
+            model_.push = pushes[launched++];
             launch_step(batch.pause_time);
+            // Several ranks wait for the device anyway, and their halos would travel in vain.
+            if (!ranks.is_alone() && clock_.read(0, 1).front().halt != TICKING) break;
         }
         read_clock();
         // The steps after a halt did nothing, but each swapped the volumes thrice.
-        if ((batch.steps - reading_.steps) % 2 == 1) std::swap(state, spare);
+        if ((launched - reading_.steps) % 2 == 1) std::swap(state, spare);
         return reading_.steps;
     }
 
-    Problem problem;
+    Ranks& ranks;
+    Patch block;
+    Problem problem;  ///< of the block
     grid::Volume state;
     grid::Volume spare;  ///< between steps, the input of the last stage
     Helpers helpers;
@@ -118,10 +143,10 @@ private:
 
     void launch_step(double pause_time) {
         for (const StageWeights& weights : stencil::stages) {
-            helpers.ghosts.fill(clock_, evolved(), state, weights.memory == 0 ? nullptr : &spare);
-            if (helpers.shock) helpers.shock->find(helpers.ghosts, clock_, state, spare);
+            ghosts_.begin(clock_, evolved(), state, weights.memory == 0 ? nullptr : &spare);
+            if (helpers.shock) helpers.shock->find(ghosts_, clock_, state, spare);
             sweep_->stage(weights, model_, waves_.buffer(), clock_, state, spare,
-                          sweep_->of_last_stage);
+                          sweep_->of_last_stage, &ghosts_);
             std::swap(state, spare);
         }
         const bool looks_again = problem.timestep.from_current_state && !problem.timestep.fixed;
@@ -130,14 +155,37 @@ private:
     }
 
     void survey() {
-        helpers.ghosts.fill(clock_, evolved(), state);
+        ghosts_.begin(clock_, evolved(), state);
         sweep_->stage(stencil::survey, model_, waves_.buffer(), clock_, state, spare,
-                      sweep_->of_survey);
+                      sweep_->of_survey, &ghosts_);
+    }
+
+    void agree_on(const device::Buffer<double>& speeds) {
+        using Maxima = std::array<double, MEASURE_COUNT>;
+        const std::vector<double> found = speeds.read(0, speeds.size());
+        const std::vector<double> shocks = &speeds == &sweep_->of_last_stage
+                                               ? found
+                                               : sweep_->of_last_stage.read(0, speeds.size());
+        Maxima most{};
+        for (std::size_t n = 0; n < found.size(); ++n) {
+            const std::size_t measure = n % MEASURE_COUNT;
+            most[measure] =
+                std::max(most[measure], (measure == SHOCK_STRENGTH ? shocks : found)[n]);
+        }
+        agreed_.write(ranks.reduce(most, [](Maxima a, const Maxima& b) {
+            for (std::size_t n = 0; n < a.size(); ++n) a[n] = std::max(a[n], b[n]);
+            return a;
+        }));
     }
 
     void close(bool step_taken, double pause_time, const device::Buffer<double>& speeds) {
-        helpers.close(1, rule_, step_taken ? 1 : 0, pause_time, sweep_->stage.groups(), speeds,
-                      sweep_->of_last_stage, clock_);
+        const int taken = step_taken ? 1 : 0;
+        if (ranks.is_alone()) {
+            return helpers.close(1, rule_, taken, pause_time, sweep_->stage.groups(), speeds,
+                                 sweep_->of_last_stage, clock_);
+        }
+        agree_on(speeds);
+        helpers.close(1, rule_, taken, pause_time, 1, agreed_, agreed_, clock_);
     }
 
     void read_clock() {
@@ -148,18 +196,22 @@ private:
     }
 
     device::Device& device_;
+    stencil::Ghosts ghosts_;
     MhdModel model_;
     ClockRule rule_;
     WaveTable waves_;
     device::Buffer<StepClock> clock_;
+    device::Buffer<double> agreed_;  ///< the maxima of all ranks
     StepClock reading_{};
     std::unique_ptr<Sweep> sweep_;
 };
 
-Solver::Solver(device::Device& device, const Problem& problem)
-    : implementation_(std::make_unique<Implementation>(device, problem)) {}
+Solver::Solver(device::Device& device, const Problem& problem, const grid::Partition& partition)
+    : implementation_(std::make_unique<Implementation>(device, problem, partition)) {}
 
 Solver::~Solver() = default;
+
+const Patch& Solver::block() const { return implementation_->block; }
 
 void Solver::read(Variable variable, int first_plane, std::span<double> values) {
     Implementation& self = *implementation_;
@@ -194,6 +246,18 @@ void Solver::write(Variable variable, int first_plane, std::span<const double> v
     implementation_->state.write(slot_of(switches, variable), first_plane, values);
 }
 
+void Solver::read_earlier(Variable variable, int first_plane, std::span<double> values) {
+    implementation_->spare.read(slot_of(implementation_->problem.switches, variable), first_plane,
+                                values);
+}
+
+void Solver::write_earlier(Variable variable, int first_plane, std::span<const double> values) {
+    implementation_->spare.write(slot_of(implementation_->problem.switches, variable), first_plane,
+                                 values);
+}
+
+void Solver::keep(Archive& archive) { implementation_->keep(archive); }
+
 void Solver::reshape(const stencil::Shape& shape) { implementation_->reshape(shape); }
 
 void Solver::start() { implementation_->start(); }
@@ -204,7 +268,7 @@ const Moment& Solver::now() const { return implementation_->now; }
 
 Statistics Solver::statistics() {
     Implementation& self = *implementation_;
-    return self.helpers.diagnostics.statistics(self.state, self.spare);
+    return self.helpers.diagnostics.statistics(self.state, self.spare, self.ranks);
 }
 
 }  // namespace whorl::mhd

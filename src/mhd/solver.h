@@ -7,8 +7,10 @@
 #include <span>
 #include <vector>
 
+#include "core/archive.h"
 #include "core/mesh.h"
 #include "device/device.h"
+#include "grid/decomposition.h"
 #include "mhd/problem.h"
 #include "stencil/shape.h"
 
@@ -61,13 +63,19 @@ public:
     static constexpr double collapse_factor = 1e-6;
 
     /// All fields are zero. Throws Error at once if the grid does not fit the device.
-    Solver(device::Device& device, const Problem& problem);
+    Solver(device::Device& device, const Problem& problem, const grid::Partition& partition = {});
     ~Solver();
+
+    /// The points of this rank, to which `read`, `sample` and `write` keep.
+    [[nodiscard]] const Patch& block() const;
 
     /// Whole planes of constant z from `first_plane` on, without ghosts, x running fastest.
     void read(Variable variable, int first_plane, std::span<double> values);
     /// Likewise, for an evolved field and before `start`.
     void write(Variable variable, int first_plane, std::span<const double> values);
+    /// Likewise, of the last third stage's input: an evolved field or the shock viscosity.
+    void read_earlier(Variable variable, int first_plane, std::span<double> values);
+    void write_earlier(Variable variable, int first_plane, std::span<const double> values);
     [[nodiscard]] std::vector<float> sample(Variable variable, const Sampling& sampling);
 
     /// Before `start` or between batches. Compiles; after an Error the old shape holds.
@@ -75,6 +83,8 @@ public:
 
     /// Finds the first dt.
     void start();
+    /// The clock, for a checkpoint. To read it takes the place of `start`.
+    void keep(Archive& archive);
     /// Waits for the steps, and returns how many were taken. None is, unless the health is sound.
     int advance(const Batch& batch);
 

@@ -28,7 +28,7 @@ Problem tamed(Problem problem, const tune::Size& size) {
 }
 
 std::unique_ptr<tune::Bench> make_bench(device::Device& device, const Problem& problem) {
-    const auto waves = std::make_shared<WaveTable>(device, problem);
+    const auto waves = std::make_shared<WaveTable>(device, problem, problem.whole());
     MhdModel model = model_of(problem);
     if (problem.forcing) {
         const Wave wave{.k = {1, 2, 3}, .real = {0.1, 0.1, -0.1}, .imaginary = {0.2, -0.1, 0}};

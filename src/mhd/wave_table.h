@@ -12,7 +12,7 @@ namespace whorl::mhd {
 /// bits on every device.
 class WaveTable {
 public:
-    WaveTable(device::Device& device, const Problem& problem);
+    WaveTable(device::Device& device, const Problem& problem, const Patch& block);
 
     /// Returns each wave's place in the table.
     std::vector<Push> write(std::span<const Wave> waves);
@@ -21,6 +21,7 @@ public:
 
 private:
     std::array<int, 3> points_;
+    Patch block_;
     Precision precision_;
     device::Buffer<Storage> buffer_;
 };

@@ -99,6 +99,22 @@ void Sizes::add(double radius) {
     largest_ = std::max(largest_, radius);
 }
 
+void Sizes::merge(const Sizes& more) {
+    for (const auto& [key, size] : more.classes_) {
+        Class& own = classes_[key];
+        own = {std::max(own.largest_radius, size.largest_radius), own.count + size.count};
+    }
+    second_ = std::max({second_, more.second_, std::min(largest_, more.largest_)});
+    largest_ = std::max(largest_, more.largest_);
+}
+
+Sizes Sizes::scaled(double share) const {
+    Sizes part = *this;
+    for (auto& [key, size] : part.classes_)
+        size.count = static_cast<std::size_t>(std::ceil(share * static_cast<double>(size.count)));
+    return part;
+}
+
 SphereGrid plan_grid(const Sizes& sizes, std::span<const Quad> sample, const Periods& periods,
                      double skin) {
     // A little more than a search spans, which then meets three cells along an axis and not four.

@@ -15,11 +15,19 @@ namespace whorl::neighbors {
 class Sizes {
 public:
     struct Class {
+        void keep(auto& archive) { archive("largest_radius", largest_radius)("count", count); }
+
         double largest_radius = 0;
         std::size_t count = 0;
     };
 
     void add(double radius);
+    void merge(const Sizes& more);
+    /// For a part of the spheres, if that is as mixed as the whole.
+    [[nodiscard]] Sizes scaled(double share) const;
+    void keep(auto& archive) {
+        archive("classes", classes_)("largest", largest_)("second", second_);
+    }
 
     /// Of the largest sphere, and of it and the second largest together.
     [[nodiscard]] double largest_radius() const { return largest_; }

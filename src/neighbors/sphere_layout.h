@@ -22,6 +22,9 @@ typedef struct {
     short image[3];  ///< how often it has crossed each periodic face
 } SphereTag;
 
+/// Set in the id of a sphere that is in the lists of others, but has none of its own.
+#define PASSIVE_SPHERE 0x80000000U
+
 /// A sphere that fits one side is no partner of one that fits the other. It fits if it is in one of
 /// the groups or has the type.
 typedef struct {

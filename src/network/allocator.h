@@ -64,8 +64,8 @@ public:
     /// How many words of `Auction::memory` a router needs.
     [[nodiscard]] virtual std::size_t memory_size(Matrix matrix) const = 0;
     /// Whether many routers can be served as one, with their matrices along the diagonal of a large
-    /// one. That is far quicker. It needs memory in proportion to the rows and columns, and no
-    /// draws.
+    /// one. That is far quicker. It must not draw, and its memory must be a pointer for each row
+    /// and then for each column, to the client whose turn it is.
     [[nodiscard]] virtual bool can_join_routers() const { return false; }
     /// Sets `won` of at most one bid of each row, and gives no column twice.
     virtual void allocate(const Auction& auction) = 0;

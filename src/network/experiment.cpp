@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/archive.h"
+#include "core/resumable.h"
 #include "network/report.h"
 
 namespace whorl::network {
@@ -21,29 +23,77 @@ double relative_change(double& previous, double present) {
 
 }  // namespace
 
-Experiment::Experiment(const Study& study, Engine& engine, const Outlets& outlets)
+Experiment::Experiment(const Study& study, Engine& engine, const Outlets& outlets,
+                       OutputFile::Mode mode)
     : study_(study),
       schedule_(study.schedule),
       engine_(engine),
       outlets_(outlets),
-      logs_(study, outlets),
+      logs_(study, outlets, mode),
       synthetic_(engine, study.classes,
                  schedule_.mode == Mode::batch ? std::optional(schedule_.batch) : std::nullopt,
                  schedule_.counts_queueing),
       overall_(study.classes.size()) {
     if (schedule_.mode == Mode::trace) playback_.emplace(engine, study.trace, study.format);
     if (playback_ || synthetic_.needs_outcomes() || logs_.wants_packets()) engine.keep_outcomes();
+}
+
+Experiment::Experiment(const Study& study, Engine& engine, const Outlets& outlets)
+    : Experiment(study, engine, outlets, OutputFile::Mode::replace) {
     print(study.preamble);
     begin_simulation();
-    if (schedule_.last_cycle == 0) cut_short();
+}
+
+Experiment::Experiment(const Study& study, Engine& engine, const Outlets& outlets,
+                       const Recall& recall)
+    : Experiment(study, engine, outlets, OutputFile::Mode::append) {
+    Archive::read(recall.notes(), [&](Archive& archive) { keep(archive); });
+    Tapes tapes(recall);
+    keep_bulk(tapes);
+    // That is still owed if the checkpoint is of a last cycle, and the end has been raised.
+    leave_phases_that_are_done();
+}
+
+Memento Experiment::remember() {
+    logs_.flush();
+    Memento memento{engine_.now(), Archive::write([&](Archive& archive) { keep(archive); })};
+    Tapes tapes;
+    keep_bulk(tapes);
+    std::move(tapes).move_into(memento);
+    return memento;
+}
+
+void Experiment::keep(Archive& archive) {
+    archive("engine", engine_)("traffic", synthetic_)("watchdog", watchdog_);
+    archive("phase", phase_)("phase_started_at", phase_started_at_)("started_at", started_at_);
+    archive("cleared_at", cleared_at_)("closed_at", closed_at_);
+    archive("batch_started_at", batch_started_at_)("batch_times", batch_times_);
+    archive("rounds", rounds_)("steady_periods", steady_periods_)("previous", previous_);
+    archive("is_warm", is_warm_)("is_measuring", is_measuring_);
+    archive("cycles_without_arrival", cycles_without_arrival_)("ended_flits", ended_flits_);
+    archive("ending", ending_)("durations", durations_)("overall", overall_);
+    archive("deadlock", deadlock_);
+}
+
+void Experiment::keep_bulk(Tapes& tapes) {
+    engine_.keep_bulk(tapes);
+    playback_ ? playback_->keep_bulk(tapes["trace"]) : synthetic_.keep_bulk(tapes["traffic"]);
 }
 
 void Experiment::advance() {
     run_cycle();
     if (ending_ == Ending::not_yet) report_on_waiting();
-    if (ending_ == Ending::not_yet && schedule_.last_cycle == engine_.now()) cut_short();
-    while (ending_ == Ending::not_yet && leave_phase_if_done()) {
+    leave_phases_that_are_done();
+}
+
+void Experiment::leave_phases_that_are_done() {
+    while (!is_over() && leave_phase_if_done()) {
     }
+}
+
+void Experiment::wind_up() {
+    if (ending_ == Ending::not_yet) cut_short();
+    if (ending_ == Ending::complete) print(overall_block(study_, overall_));
 }
 
 void Experiment::run_cycle() {
@@ -57,7 +107,9 @@ void Experiment::run_cycle() {
     if (!is_busy && phase_ == Phase::playing && playback_->next_departure() > engine_.now() &&
         !engine_.has_credits_in_flight()) {
         engine_.skip_to(
-            std::min(playback_->next_departure(), schedule_.last_cycle.value_or(INT64_MAX) - 1));
+            std::min(playback_->next_departure(), schedule_.last_cycle.value_or(INT64_MAX)));
+        // A longer run would not run a cycle here, and any moves the routers' clock on.
+        if (is_at_last_cycle()) return;
     }
     engine_.run_cycle(playback_ ? static_cast<Traffic&>(*playback_) : synthetic_);
     for (const Packet& outcome : engine_.outcomes()) {
@@ -128,7 +180,7 @@ bool Experiment::leave_phase_if_done() {
             if (std::ssize(durations_) < schedule_.simulations) {
                 begin_simulation();
             } else {
-                end_run();
+                ending_ = Ending::complete;
             }
     }
     return true;
@@ -282,17 +334,12 @@ void Experiment::end_simulation() {
         overall_[number].add(Sample(engine_, number, window()), batch_times_);
 }
 
-void Experiment::end_run() {
-    print(overall_block(study_, overall_));
-    ending_ = Ending::complete;
-}
-
 void Experiment::cut_short() {
     end_if_deadlocked(Watchdog::prove_deadlock(engine_));
     if (deadlock_) return;
     print_statistics();
     end_simulation();
-    end_run();
+    ending_ = Ending::complete;
 }
 
 void Experiment::print_statistics() const {
@@ -314,7 +361,7 @@ void Experiment::write_statistics() {
 }
 
 double Experiment::fraction_done() const {
-    if (ending_ != Ending::not_yet) return 1;
+    if (is_over()) return 1;
     if (schedule_.last_cycle) return quotient(engine_.now(), *schedule_.last_cycle);
     if (playback_) return playback_->fraction_done();
     double of_this = 0;

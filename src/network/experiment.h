@@ -19,12 +19,20 @@ public:
 
     /// All three outlive it.
     Experiment(const Study& study, Engine& engine, const Outlets& outlets);
+    /// Goes on from a checkpoint, with a new engine.
+    Experiment(const Study& study, Engine& engine, const Outlets& outlets, const Recall& recall);
 
     /// One cycle, and any before it in which a trace has nothing to do.
     void advance();
+    /// Once it is over: ends a simulation that `--steps` has cut short, and prints the overall
+    /// results.
+    void wind_up();
+    /// With the engine's state.
+    [[nodiscard]] Memento remember();
     void close() { logs_.close(); }
 
     [[nodiscard]] Ending ending() const { return ending_; }
+    [[nodiscard]] bool is_over() const { return ending_ != Ending::not_yet || is_at_last_cycle(); }
     [[nodiscard]] double fraction_done() const;
     /// Of each simulation that has ended, and of one that was cut short.
     [[nodiscard]] std::vector<Cycle> durations() const;
@@ -50,10 +58,18 @@ private:
     struct Previous {
         double latency = 0;
         double throughput = 0;
+
+        void keep(auto& archive) { archive("latency", latency)("throughput", throughput); }
     };
+
+    Experiment(const Study& study, Engine& engine, const Outlets& outlets, OutputFile::Mode mode);
+
+    void keep(Archive& archive);
+    void keep_bulk(Tapes& tapes);
 
     [[nodiscard]] Cycle time() const { return engine_.now() - started_at_; }
     [[nodiscard]] Cycle cycles_in_phase() const { return engine_.now() - phase_started_at_; }
+    [[nodiscard]] bool is_at_last_cycle() const { return schedule_.last_cycle == engine_.now(); }
     void print(std::string_view text) const { outlets_.print(text); }
 
     void run_cycle();
@@ -61,6 +77,7 @@ private:
     void enter(Phase phase);
     /// Returns whether it has.
     bool leave_phase_if_done();
+    void leave_phases_that_are_done();
     void report_on_waiting();
 
     void begin_simulation();
@@ -73,7 +90,6 @@ private:
     void stop_measuring();
     void begin_emptying();
     void end_simulation();
-    void end_run();
     void cut_short();
     bool end_if_overloaded(bool of_unmeasured_too);
     void end_without_answer(Ending ending);

@@ -6,7 +6,8 @@
 
 namespace whorl::network {
 
-Logs::Logs(const Study& study, const Outlets& outlets) : study_(study), outlets_(outlets) {
+Logs::Logs(const Study& study, const Outlets& outlets, OutputFile::Mode mode)
+    : study_(study), outlets_(outlets) {
     const OutputSettings& output = study.output;
     std::vector<std::filesystem::path> taken = study.files_read;
     for (const std::filesystem::path& name : output.files()) {
@@ -22,12 +23,17 @@ Logs::Logs(const Study& study, const Outlets& outlets) : study_(study), outlets_
     }
     for (const auto& path : std::span(taken).subspan(study.files_read.size()))
         make_folder(path.parent_path());
+    const auto open = [&](const std::filesystem::path& name, std::string_view heading) {
+        OutputFile file = outlets.open(outlets.folder / name, mode);
+        if (mode == OutputFile::Mode::replace || file.is_empty()) file.write(heading);
+        return file;
+    };
     if (wants_statistics() && output.statistics != "-")
-        statistics_.emplace(outlets.folder / output.statistics).write(output.listing);
-    if (!output.sent_packets.empty()) sent_packets_.emplace(outlets.folder / output.sent_packets);
+        statistics_ = open(output.statistics, output.listing);
+    if (!output.sent_packets.empty()) sent_packets_ = open(output.sent_packets, "");
     if (output.packets.empty()) return;
-    packets_.emplace(outlets.folder / output.packets);
-    packets_->write(
+    packets_ = open(
+        output.packets,
         fmt::format("packet,source,destination,created,injected,ended,flits,hops,class,fate{}\n",
                     study.schedule.mode == Mode::trace ? ",message" : ""));
 }
@@ -53,6 +59,12 @@ void Logs::add_packets(std::span<const Packet> outcomes, Cycle cycle) {
             fate_names[static_cast<std::size_t>(packet.fate)],
             study_.schedule.mode == Mode::trace ? fmt::format(",{}", packet.payload) : ""));
     }
+}
+
+void Logs::flush() {
+    if (statistics_) statistics_->flush();
+    if (sent_packets_) sent_packets_->flush();
+    if (packets_) packets_->flush();
 }
 
 void Logs::close() {

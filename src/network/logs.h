@@ -15,7 +15,7 @@ namespace whorl::network {
 class Logs {
 public:
     /// Throws InputError, before it writes anything, if one would replace an input or another one.
-    Logs(const Study& study, const Outlets& outlets);
+    Logs(const Study& study, const Outlets& outlets, OutputFile::Mode mode);
 
     [[nodiscard]] bool wants_statistics() const { return !study_.output.statistics.empty(); }
     [[nodiscard]] bool wants_sent_packets() const { return sent_packets_.has_value(); }
@@ -24,6 +24,7 @@ public:
     void add_statistics(const std::string& text);
     void add_sent_packets(std::span<const std::int64_t> counts);
     void add_packets(std::span<const Packet> outcomes, Cycle cycle);
+    void flush();
     void close();
 
 private:

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <ctime>
 #include <utility>
 
 #include "network/fault_adaptive.h"
@@ -117,9 +116,8 @@ void add_faults(const Config& config, Model& model) {
 }  // namespace
 
 int read_seed(const Config& config, std::string_view key, std::string& banner) {
-    if (config[key].text() != "time") return config[key].integer();
-    const auto seed = static_cast<int>(std::time(nullptr));
-    banner += fmt::format("SEED: {}={}\n", key, seed);
+    const int seed = config.seed(key);
+    if (config[key].text() == "time") banner += fmt::format("SEED: {}={}\n", key, seed);
     return seed;
 }
 

@@ -35,6 +35,10 @@ public:
     /// What the next block of draws will be made from.
     Lags& lags() { return lags_; }
 
+    void keep(auto& archive) {
+        archive("block", block_)("lags", lags_)("used", used_)("is_seeded", is_seeded_);
+    }
+
 private:
     void refill();
 
@@ -49,6 +53,7 @@ struct SharedStreams {
     LaggedFibonacci<std::uint64_t> fractions;
 
     void seed(std::int64_t seed);
+    void keep(auto& archive) { archive("integers", integers)("fractions", fractions); }
 
     /// Runs `draw` on integers from another seed. As in BookSim, the rest of the block in use then
     /// stays, and only later blocks come from the old state.

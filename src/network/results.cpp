@@ -1,5 +1,9 @@
 #include "network/results.h"
 
+#include <bit>
+
+#include "core/archive.h"
+
 namespace whorl::network {
 
 Sample::Sample(const Engine& engine, int traffic_class, Cycle cycles)
@@ -40,6 +44,25 @@ void Overall::add(const Sample& sample, const Tally& batch_times) {
     add_to(batch_time_, Spread::of(batch_times));
     hops_ += sample.latencies.hops.mean();
     packet_latencies_.merge(sample.latencies.packet);
+}
+
+void Overall::keep(Archive& archive) {
+    // The report shows the sign of a NaN, which the notes would lose.
+    const auto keep_bits = [&](const std::string& name, double& sum) {
+        auto bits = std::bit_cast<std::uint64_t>(sum);
+        archive(name, bits);
+        sum = std::bit_cast<double>(bits);
+    };
+    const auto keep_spread = [&](const std::string& name, Spread& sum) {
+        keep_bits(name + " min", sum.min);
+        keep_bits(name + " mean", sum.mean);
+        keep_bits(name + " max", sum.max);
+    };
+    archive("simulations", simulations_)("packet_latencies", packet_latencies_);
+    for (std::size_t measure = 0; measure < MEASURES; ++measure)
+        keep_spread(std::string(measure_names[measure]), measures_[measure]);
+    keep_spread("batch_time", batch_time_);
+    keep_bits("hops", hops_);
 }
 
 }  // namespace whorl::network

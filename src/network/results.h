@@ -56,6 +56,7 @@ struct Sample {
 class Overall {
 public:
     void add(const Sample& sample, const Tally& batch_times);
+    void keep(Archive& archive);
 
     [[nodiscard]] int simulations() const { return simulations_; }
     [[nodiscard]] Spread operator[](Measure measure) const { return mean_of(measures_[measure]); }

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "network/random.h"
+#include "network/tape.h"
 
 namespace whorl::network {
 
@@ -50,6 +51,7 @@ struct Choice {
     Terms terms = Terms::none;
 
     [[nodiscard]] VcRange vcs() const { return {first_vc, last_vc}; }
+    void keep(Tape& tape) { tape(port, first_vc, last_vc, priority, terms); }
 };
 
 /// The head of a packet at a router.

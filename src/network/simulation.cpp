@@ -3,13 +3,15 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "core/resumable.h"
 #include "core/stopwatch.h"
 #include "network/findings.h"
+#include "network/identity.h"
 
 namespace whorl::network {
 namespace {
 
-class NetworkSimulation final : public Simulation {
+class NetworkSimulation final : public Simulation, public Resumable {
 public:
     NetworkSimulation(std::shared_ptr<const Study> study, int threads)
         : study_(std::move(study)), reach_(study_->model), engine_(study_->model, threads) {
@@ -36,8 +38,9 @@ public:
     }
 
     void load(const std::filesystem::path& initial) override {
-        throw InputError(
-            fmt::format("--initial {}: a network always starts empty", initial.string()));
+        throw InputError(fmt::format(
+            "--initial {}: a network always starts empty; --resume goes on from a checkpoint",
+            initial.string()));
     }
 
     void start(const Outlets& outlets) override {
@@ -53,18 +56,31 @@ public:
         experiment_ = std::make_unique<Experiment>(*study_, engine_, outlets_);
     }
 
+    [[nodiscard]] Resumable* resumable() override { return this; }
+    [[nodiscard]] Json identity() const override { return identity_of(*study_); }
+    [[nodiscard]] Memento remember() override { return experiment_->remember(); }
+    void suspend() override { is_suspended_ = true; }
+
+    void resume(const Recall& recall, const Outlets& outlets) override {
+        outlets_ = outlets;
+        clock_ = {};
+        experiment_ = std::make_unique<Experiment>(*study_, engine_, outlets_, recall);
+    }
+
     void advance(std::int64_t steps) override {
         const Cycle end = engine_.now() + steps;
-        while (engine_.now() < end && experiment_->ending() == Experiment::Ending::not_yet)
-            experiment_->advance();
+        while (engine_.now() < end && !experiment_->is_over()) experiment_->advance();
     }
+
+    void wind_up() override { experiment_->wind_up(); }
 
     std::string finish() override {
         experiment_->close();
         outlets_.print(fmt::format("Total run time {:g}\n", clock_.seconds()));
         if (engine_.accounts().met_defect) warn_of_defect();
         if (const FaultPlan& plan = study_->model.faults;
-            plan.strikes_during_run() && plan.faults.back().cycle >= engine_.now()) {
+            !is_suspended_ && plan.strikes_during_run() &&
+            plan.faults.back().cycle >= engine_.now()) {
             outlets_.warn(fmt::format("the run ended in cycle {}, before the fault of cycle {}",
                                       engine_.now(), plan.faults.back().cycle));
         }
@@ -82,7 +98,7 @@ public:
                 .time = static_cast<double>(engine_.now()),
                 .dt = 1,
                 .fraction = experiment_ ? experiment_->fraction_done() : 0,
-                .finished = experiment_ && experiment_->ending() != Experiment::Ending::not_yet};
+                .finished = experiment_ && experiment_->is_over()};
     }
 
     [[nodiscard]] Workload workload() const override {
@@ -110,6 +126,7 @@ private:
     Outlets outlets_;
     std::unique_ptr<Experiment> experiment_;
     Stopwatch clock_;
+    bool is_suspended_ = false;
 };
 
 }  // namespace

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/archive.h"
+
 namespace whorl::network {
 
 // Beyond the exact bins, each doubling has half as many again.
@@ -25,6 +27,11 @@ void Tally::merge(const Tally& other) {
     greatest_ = std::max(greatest_, other.greatest_);
     bins_.resize(std::max(bins_.size(), other.bins_.size()));
     std::ranges::transform(other.bins_, bins_, bins_.begin(), std::plus{});
+}
+
+void Tally::keep(Archive& archive) {
+    bins_.resize(count_ == 0 ? 0 : bin_of(greatest_) + 1);
+    archive("count", count_)("sum", sum_)("least", least_)("greatest", greatest_)("bins", bins_);
 }
 
 double Tally::min() const { return count_ == 0 ? NAN : static_cast<double>(least_); }
@@ -67,10 +74,20 @@ void Latencies::merge(const Latencies& other) {
     }
 }
 
+void Latencies::keep(Archive& archive) {
+    archive("packet", packet)("network", network)("flit", flit);
+    archive("fragmentation", fragmentation)("hops", hops);
+    archive("slowest_packet", slowest_packet)("slowest_flit", slowest_flit);
+}
+
 void InFlight::merge(const InFlight& other) {
     flits += other.flits;
     marked_flits += other.marked_flits;
     sum_of_creations += other.sum_of_creations;
+}
+
+void InFlight::keep(Archive& archive) {
+    archive("flits", flits)("marked_flits", marked_flits)("sum_of_creations", sum_of_creations);
 }
 
 void Accounts::merge(const Accounts& other) {
@@ -85,6 +102,12 @@ void Accounts::merge(const Accounts& other) {
         last_flit = other.last_flit;
     }
     met_defect |= other.met_defect;
+}
+
+void Accounts::keep(Archive& archive) {
+    archive("generated", generated)("ended", ended)("restarted", restarted);
+    archive("injected_flits", injected_flits)("flit_hops", flit_hops)("ended_flits", ended_flits);
+    archive("last_packet", last_packet)("last_flit", last_flit)("met_defect", met_defect);
 }
 
 std::int64_t Accounts::lost() const {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "network/packet.h"
+#include "network/tape.h"
 
 namespace whorl::network {
 
@@ -24,6 +25,7 @@ public:
     }
 
     void merge(const Tally& other);
+    void keep(Archive& archive);
 
     [[nodiscard]] std::int64_t count() const { return count_; }
     [[nodiscard]] std::int64_t sum() const { return sum_; }
@@ -56,6 +58,8 @@ private:
 struct Witness {
     std::int64_t id = -1;
     std::int64_t order = -1;
+
+    void keep(auto& archive) { archive("id", id)("order", order); }
 };
 
 /// Of one class, since the statistics were last cleared.
@@ -69,6 +73,7 @@ struct Latencies {
     Witness slowest_flit;
 
     void merge(const Latencies& other);
+    void keep(Archive& archive);
 };
 
 /// Of one class at one node, likewise.
@@ -77,6 +82,8 @@ struct NodeCounts {
     std::int64_t accepted_packets = 0;
     std::int64_t sent_flits = 0;
     std::int64_t accepted_flits = 0;
+
+    void keep(Tape& tape) { tape(sent_packets, accepted_packets, sent_flits, accepted_flits); }
 };
 
 /// Of one class from one node to another, likewise.
@@ -86,6 +93,8 @@ struct PairCounts {
     std::int64_t packet_latency = 0;
     std::int64_t network_latency = 0;
     std::int64_t flit_latency = 0;
+
+    void keep(Tape& tape) { tape(packets, flits, packet_latency, network_latency, flit_latency); }
 };
 
 /// Of one class: what has been generated and has not ended yet.
@@ -102,6 +111,7 @@ struct InFlight {
     }
 
     void merge(const InFlight& other);
+    void keep(Archive& archive);
 
     [[nodiscard]] double sum_of_ages(Cycle now) const {
         return static_cast<double>(static_cast<std::uint64_t>(flits) * now - sum_of_creations);
@@ -121,6 +131,7 @@ struct Accounts {
     bool met_defect = false;
 
     void merge(const Accounts& other);
+    void keep(Archive& archive);
     [[nodiscard]] std::int64_t delivered() const { return ended.front(); }
     [[nodiscard]] std::int64_t lost() const;
     [[nodiscard]] std::int64_t in_flight() const { return generated - delivered() - lost(); }

@@ -79,18 +79,21 @@ Study read_study(const Input& input, const Warn& warn) {
     Model& model = study.model;
     study.files_read = {input.name};
     for (const FurtherFile& file : input.further_files) study.files_read.emplace_back(file.name);
-    if (config["topology"].text() == "anynet")
-        study.files_read.push_back(config.file("network_file"));
+    const auto file_of = [&](const std::string& key) {
+        return study.files_of_keys[key] = study.files_read.emplace_back(config.file(key));
+    };
+    if (config["topology"].text() == "anynet") file_of("network_file");
     if (mode == Mode::trace) {
         model.classes = 1;
         study.classes.emplace_back().pattern_name = "trace";
-        study.trace = read_trace(study.files_read.emplace_back(config.file("trace_file")),
-                                 model.wiring().nodes());
+        study.trace = read_trace(file_of("trace_file"), model.wiring().nodes());
         study.format = {config["flit_size"].integer(1),
                         config["trace_packet_size"].integer(1, most_flits)};
     } else {
         study.classes = read_classes(config, model);
     }
+    // Before this seed may be taken from the clock: a checkpoint has the streams themselves.
+    study.settings = config.changed_settings();
     model.seed = read_seed(config, "seed", model.banner);
     study.schedule = read_schedule(config, mode, model.classes);
     study.schedule.last_cycle = input.steps;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -71,6 +72,8 @@ struct Study {
     PacketFormat format;
     OutputSettings output;
     std::vector<std::filesystem::path> files_read;
+    std::map<std::string, std::filesystem::path> files_of_keys;  ///< those of them that a key names
+    std::map<std::string, std::string> settings;                 ///< that differ from the defaults
 };
 
 Study read_study(const Input& input, const Warn& warn);

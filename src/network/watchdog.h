@@ -15,6 +15,7 @@ struct Deadlock {
 
     /// Whole lines.
     [[nodiscard]] std::string describe(const Fabric& fabric) const;
+    void keep(auto& archive) { archive("found_at", found_at)("cycle", cycle); }
 };
 
 /// Looks for a deadlock now and then.
@@ -25,6 +26,8 @@ public:
     [[nodiscard]] static std::optional<Deadlock> prove_deadlock(const Engine& engine);
     /// Likewise, but also takes it for one if no flit has moved for far longer than any delay.
     [[nodiscard]] std::optional<Deadlock> look(const Engine& engine);
+
+    void keep(auto& archive) { archive("moves", moves_)("last_moved", last_moved_); }
 
 private:
     static constexpr Cycle interval = 1024;

@@ -34,14 +34,18 @@ struct Kind {
     Job (*read)(const Input&, const Warn&);
 };
 
-/// `core_seconds`, `make_simulation` and `tunable` are those in the namespace of what `Read`
-/// returns.
+/// `core_seconds`, `domain_of`, `make_simulation` and `tunable` are those in the namespace of what
+/// `Read` returns.
 template <auto Read>
 Job read_with(const Input& input, const Warn& warn) {
     const auto parsed = Read(input, warn);
     return {.core_seconds = core_seconds(parsed),
+            .is_divisible = true,
+            .domain = domain_of(parsed),
             .make_simulation =
-                [parsed](device::Device& device) { return make_simulation(parsed, device); },
+                [parsed](device::Device& device, const grid::Partition& partition) {
+                    return make_simulation(parsed, device, partition);
+                },
             .tunable = [parsed](device::Device& device) { return tunable(parsed, device); }};
 }
 
@@ -49,7 +53,9 @@ Job read_network(const Input& input, const Warn& warn) {
     const network::Prepared prepared = network::prepare(input, warn);
     return {.most_cpu_threads = prepared.most_threads,
             .make_simulation =
-                [prepared](device::Device& device) { return make_simulation(prepared, device); },
+                [prepared](device::Device& device, const grid::Partition& /*partition*/) {
+                    return make_simulation(prepared, device);
+                },
             .tunable = [](device::Device& /*device*/) { return std::nullopt; }};
 }
 
@@ -58,7 +64,9 @@ Job read_balls(const Input& input, const Warn& warn) {
     return {.kind = balls_kind,
             .core_seconds = core_seconds(setup),
             .make_simulation =
-                [setup](device::Device& device) { return make_simulation(setup, device); },
+                [setup](device::Device& device, const grid::Partition& /*partition*/) {
+                    return make_simulation(setup, device);
+                },
             .tunable = [](device::Device& /*device*/) { return std::nullopt; }};
 }
 
@@ -124,18 +132,16 @@ std::string_view kind_name(const Input& input, const RunOptions& options) {
     return kind_for(input, options).name;
 }
 
-std::unique_ptr<device::Device> open_device(const Job& job, const RunOptions& options) {
-    device::Request request{
-        .name = options.device, .threads = options.threads, .core_seconds = job.core_seconds};
+std::unique_ptr<device::Device> open_device(const Job& job, device::Request request,
+                                            const Warn& warn) {
     if (!job.most_cpu_threads) return device::open(request);
     if (const std::string backend = request.name.substr(0, request.name.find(':'));
         backend == "cuda" || backend == "opencl") {
-        options.warn(
-            fmt::format("--device {}: a {} always runs on the CPU", request.name, job.kind));
+        warn(fmt::format("--device {}: a {} always runs on the CPU", request.name, job.kind));
         request.name = "cpu";
     }
     if (request.threads > *job.most_cpu_threads) {
-        options.warn(
+        warn(
             fmt::format("--threads {}: this run has work for {}; threads need random_streams = "
                         "per_node and many routers",
                         request.threads, *job.most_cpu_threads));

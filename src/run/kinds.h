@@ -6,7 +6,8 @@
 
 #include "core/input.h"
 #include "core/simulation.h"
-#include "device/device.h"
+#include "device/choice.h"
+#include "grid/decomposition.h"
 #include "tune/tunable.h"
 #include "whorl/run.h"
 
@@ -17,7 +18,10 @@ struct Job {
     std::string_view kind{};
     double core_seconds = 0;                ///< about how long one core would take
     std::optional<int> most_cpu_threads{};  ///< only of a job that has no use for a GPU
-    std::function<std::unique_ptr<Simulation>(device::Device&)> make_simulation;
+    bool is_divisible = false;              ///< among ranks
+    std::optional<grid::Domain> domain{};   ///< of a grid; particles find their own cuts
+    std::function<std::unique_ptr<Simulation>(device::Device&, const grid::Partition&)>
+        make_simulation;
     std::function<std::optional<tune::Tunable>(device::Device&)> tunable;
 };
 
@@ -26,6 +30,7 @@ Job read_job(const Input& input, const RunOptions& options);
 /// Of that solver.
 std::string_view kind_name(const Input& input, const RunOptions& options);
 
-std::unique_ptr<device::Device> open_device(const Job& job, const RunOptions& options);
+std::unique_ptr<device::Device> open_device(const Job& job, device::Request request,
+                                            const Warn& warn);
 
 }  // namespace whorl::runner

@@ -1,5 +1,5 @@
 #include "run/label_report.h"
-#include "run/json.h"
+#include "core/json.h"
 
 #include <fmt/core.h>
 

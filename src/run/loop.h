@@ -17,6 +17,7 @@ std::int64_t next_batch(std::int64_t asked, std::int64_t taken, double seconds);
 /// Takes a simulation that has just been made through its whole life, by the contract of `run`.
 /// Leaves `device` and `json` of the result empty. `elapsed` counts from the start of the run.
 RunResult drive(Simulation& simulation, const Input& input, const RunOptions& options,
-                const Stopwatch& elapsed, tune::Autotuner* tuner = nullptr);
+                const Stopwatch& elapsed, tune::Autotuner* tuner = nullptr,
+                Ranks& ranks = Ranks::alone());
 
 }  // namespace whorl::runner

@@ -6,9 +6,9 @@
 #include <memory>
 #include <new>
 
+#include "core/json.h"
 #include "core/stopwatch.h"
 #include "run/input.h"
-#include "run/json.h"
 #include "run/kinds.h"
 #include "run/loop.h"
 #include "run/memory.h"
@@ -44,8 +44,10 @@ std::string to_json(const RunResult& result, const Simulation& simulation,
     object["device"] = result.device;
     object["seconds"] = {{"setup", result.seconds.setup},
                          {"loop", result.seconds.loop},
-                         {"total", result.seconds.total}};
+                         {"total", result.seconds.total},
+                         {"checkpoints", result.checkpoint_seconds}};
     object["speed"] = {{"nanoseconds", result.speed.nanoseconds}, {"per", result.speed.per}};
+    object["ranks"] = {{"count", result.ranks}, {"waiting_share", result.waiting_share}};
     if (tuner) {
         object["tuning"] = {{"source", tuner->source()},
                             {"configuration", tuner->configuration()},
@@ -61,32 +63,48 @@ void runner::check_options(const RunOptions& options) {
     check_count("--steps", options.steps.value_or(0));
     check_count("--threads", options.threads);
     check_count("--every", options.every);
+    check_count("--checkpoint-every", options.checkpoint_steps);
+    if (!(options.checkpoint_seconds >= 0 && options.time_limit >= 0))
+        throw InputError("--checkpoint-every and --time-limit cannot be negative");
     if (options.port != 0 && !options.view)
         throw InputError("--port is the live page's; add --view");
     if (options.out.empty()) throw InputError("--out: the name is empty; use . for this folder");
 }
 
-RunResult runner::run_input(const Input& input, const RunOptions& options,
-                            const Stopwatch& elapsed) {
+RunResult runner::run_input(const Input& input, const RunOptions& options, const Stopwatch& elapsed,
+                            const Launch& launch) {
     const Job job = read_job(input, options);
-    const auto device = runner::open_device(job, options);
-    const auto simulation = job.make_simulation(*device);
-    const auto machine = tune::machine_with(*device, options.threads);
+    const std::optional<grid::Partition> partition = find_partition(job, launch, options.warn);
+    if (!partition) return {};
+    Ranks& ranks = *launch.ranks;
+    const NodeShare share = share_node(ranks);
+    const int threads = options.threads > 0 ? options.threads : share.threads;
+    const auto device =
+        open_device(job, {options.device, threads, job.core_seconds / ranks.count(), share.place},
+                    options.warn);
+    const auto simulation = job.make_simulation(*device, *partition);
+    const auto machine = tune::machine_with(*device, threads);
     const auto tuner = make_tuner(job.tunable(*device), *machine, *simulation, options);
 
-    RunResult result = runner::drive(*simulation, input, options, elapsed, tuner.get());
+    // One rank's search would keep all others waiting, and its times would be theirs too.
+    RunResult result = drive(*simulation, input, options, elapsed,
+                             ranks.is_alone() ? tuner.get() : nullptr, ranks);
     result.kind = job.kind;
     result.device = device->properties().description;
-    result.json = to_json(result, *simulation, tuner.get());
+    if (ranks.is_first()) result.json = to_json(result, *simulation, tuner.get());
     return result;
 }
 
-RunResult run(const RunOptions& options) try {
+RunResult runner::run_launched(const RunOptions& options, const Launch& launch) try {
     const Stopwatch elapsed;
-    runner::check_options(options);
-    return runner::run_input(runner::read_input(options), options, elapsed);
+    check_options(options);
+    Input input = read_input(options);
+    input.ranks = launch.ranks;
+    return run_input(input, options, elapsed, launch);
 } catch (const std::bad_alloc&) {
-    throw runner::out_of_memory();
+    throw out_of_memory();
 }
+
+RunResult run(const RunOptions& options) { return runner::run_launched(options, {}); }
 
 }  // namespace whorl

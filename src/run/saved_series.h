@@ -5,8 +5,8 @@
 #include <filesystem>
 #include <vector>
 
+#include "core/json.h"
 #include "io/snapshot.h"
-#include "run/json.h"
 
 namespace whorl::runner {
 

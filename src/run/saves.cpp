@@ -9,8 +9,11 @@
 
 #include "core/file.h"
 #include "io/openpmd.h"
+#include "io/pieces.h"
 #include "io/table.h"
 #include "io/xdmf.h"
+#include "run/checkpoint_folder.h"
+#include "run/gathering.h"
 #include "run/link_files.h"
 #include "run/picture_options.h"
 #include "run/save_names.h"
@@ -45,6 +48,11 @@ void check_suffix(const fs::path& save, const Simulation& simulation) {
 void check_save(const fs::path& save, const RunOptions& options,
                 const std::vector<fs::path>& named) {
     check_target(options.out, save, {options.input, options.initial}, named);
+    const CheckpointFolder kept(options.out);
+    for (const fs::path& path : {kept.newest(), kept.older(), kept.draft(), kept.damaged()}) {
+        if (path.lexically_normal() == (options.out / save).lexically_normal())
+            refuse_save(save, "that name is kept for checkpoints");
+    }
     if (is_series(save) && options.every == 0) {
         refuse_save(save, "* stands for the step; say how often with --every N");
     }
@@ -52,8 +60,9 @@ void check_save(const fs::path& save, const RunOptions& options,
 
 }  // namespace
 
-Saves::Saves(const RunOptions& options, Input input, Simulation& simulation)
+Saves::Saves(const RunOptions& options, Input input, Simulation& simulation, Ranks& ranks)
     : simulation_(simulation),
+      ranks_(ranks),
       input_(std::move(input)),
       out_(options.out),
       style_(style_of(options, simulation.mesh(), simulation.fields())) {
@@ -81,8 +90,7 @@ void Saves::extend_series() {
     }
 }
 
-void Saves::write_final() {
-    extend_series();
+void Saves::write_final() const {
     for (const fs::path& pattern : patterns_) {
         if (!is_series(pattern)) write(pattern);
     }
@@ -95,20 +103,29 @@ void Saves::write(const fs::path& pattern) const {
         return is_picture(path) ? io::write_png(path, view::draw_link_loads(*loads))
                                 : write_link_table(path, *loads);
     }
-    io::Snapshot snapshot{.mesh = simulation_.mesh(),
-                          .fields = simulation_.fields(),
-                          .read = std::bind_front(&Simulation::read, &simulation_),
-                          .step = now.step,
-                          .time = now.time,
-                          .dt = now.dt};
-    if (simulation_.has_spheres()) snapshot.spheres = simulation_.spheres();
-    if (is_table(path)) return io::write_sphere_table(path, *snapshot.spheres);
-    if (is_picture(path)) return io::write_png(path, view::draw_state(snapshot, style_));
-    io::write_openpmd(path, snapshot,
-                      {.whorl_version = std::string(version()),
-                       .input = input_,
-                       .series = is_series(pattern) ? at_step(pattern.filename(), "%T") : ""});
-    io::write_xdmf(path, snapshot);
+    if (is_table(path)) return io::write_sphere_table(path, simulation_.spheres(), ranks_);
+    if (!is_picture(path))
+        return write_state(path, is_series(pattern) ? at_step(pattern.filename(), "%T") : "");
+    const io::Snapshot state = state_for_picture(simulation_, style_, ranks_);
+    if (ranks_.is_first()) io::write_png(path, view::draw_state(state, style_));
+}
+
+void Saves::write_state(const fs::path& path, const std::string& series) const {
+    const io::Provenance provenance{std::string(version()), input_, series};
+    io::Snapshot state = own_state(simulation_);
+    std::vector<io::Piece> pieces;
+    if (!ranks_.is_alone()) {
+        pieces = io::gather_pieces(
+            ranks_, io::write_piece(path, ranks_.rank(), state, simulation_.block(), provenance));
+        state = io::whole_state(std::move(state), simulation_.mesh(), pieces);
+    }
+    if (ranks_.is_first()) {
+        const std::vector<fs::path> replaced = io::pieces_of(path);
+        io::write_openpmd(path, state, provenance, pieces);
+        if (!replaced.empty()) io::remove_pieces(replaced, io::pieces_of(path));
+        io::write_xdmf(path, state);
+    }
+    ranks_.synchronise();
 }
 
 }  // namespace whorl::runner

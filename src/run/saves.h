@@ -16,20 +16,22 @@ namespace whorl::runner {
 class Saves {
 public:
     /// Throws InputError for a save that cannot be right. Writes nothing.
-    Saves(const RunOptions& options, Input input, Simulation& simulation);
+    Saves(const RunOptions& options, Input input, Simulation& simulation, Ranks& ranks);
 
     /// Creates the output folder and those of the saves, and fails now if one cannot be written.
     void make_folders() const;
 
     /// Saves the present step in each series, unless it is there already.
     void extend_series();
-    /// Ends each series with the present step, and writes the other files.
-    void write_final();
+    /// Writes the files that are not series.
+    void write_final() const;
 
 private:
     void write(const std::filesystem::path& pattern) const;
+    void write_state(const std::filesystem::path& path, const std::string& series) const;
 
     Simulation& simulation_;
+    Ranks& ranks_;
     Input input_;
     std::filesystem::path out_;
     std::vector<std::filesystem::path> patterns_;

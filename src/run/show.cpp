@@ -8,9 +8,9 @@
 
 #include "core/error.h"
 #include "core/file.h"
+#include "core/json.h"
 #include "core/stopwatch.h"
 #include "io/animation.h"
-#include "run/json.h"
 #include "run/loop.h"
 #include "run/memory.h"
 #include "run/picture_options.h"

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "run/json.h"
+#include "core/json.h"
 #include "run/sweep.h"
 #include "run/sweep_axes.h"
 

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "core/json.h"
 #include "core/stopwatch.h"
 #include "device/choice.h"
 #include "run/input.h"
-#include "run/json.h"
 #include "run/kinds.h"
 #include "tune/report.h"
 

@@ -26,4 +26,12 @@ struct Boundary {
 /// Of one field: by axis, and then the bottom and the top.
 using Boundaries = std::array<std::array<Boundary, 2>, 3>;
 
+/// Whether something holds of a side, likewise.
+using Sides = std::array<std::array<bool, 2>, 3>;
+
+inline std::array<bool, 3> periodic_axes_of(const Boundaries& boundaries) {
+    const auto wraps = [&](int axis) { return boundaries[axis][0].rule == Rule::periodic; };
+    return {wraps(0), wraps(1), wraps(2)};
+}
+
 }  // namespace whorl::stencil

@@ -48,37 +48,61 @@ std::shared_ptr<device::Program> build(device::Device& device, Precision precisi
 
 }  // namespace
 
-Ghosts::Ghosts(device::Device& device, Precision precision, std::span<const Boundaries> boundaries,
-               const Spacing& spacing)
-    : rules_(device, boundaries.size() * 6),
-      program_(build(device, precision)),
+Ghosts::Ghosts(device::Device& device, const grid::Volume& like,
+               std::span<const Boundaries> boundaries, const Spacing& spacing,
+               const grid::Partition& partition, const Patch::Corner& points)
+    : halo_(device, partition,
+            {.points = points,
+             .is_periodic = periodic_axes_of(boundaries.front()),
+             .depth = REACH,
+             .own_below = {REACH, REACH, REACH},
+             .own_above = {REACH, REACH, REACH}},
+            like.strides(), like.layout().slots, like.precision()),
+      rules_(device, boundaries.size() * 6),
+      program_(build(device, like.precision())),
       fill_walls_(*program_, "fill_walls"),
       fill_periodic_(*program_, "fill_periodic") {
     std::vector<GhostRule> rules;
     for (const Boundaries& of_slot : boundaries) {
         for (int axis = 0; axis < 3; ++axis) {
             const auto& [bottom, top] = of_slot[axis];
-            if (bottom.rule == Rule::periodic) periodic_axes_ |= 1 << axis;
             rules.push_back(rule_for(bottom, -1, spacing[axis]));
             rules.push_back(rule_for(top, 1, spacing[axis]));
         }
     }
     rules_.write(rules);
+
+    const Sides shared = shared_sides();
+    for (int axis = 0; axis < 3; ++axis) {
+        if (!periodic_axes_of(boundaries.front())[axis]) {
+            walls_[axis] = (shared[axis][0] ? 0 : 1) | (shared[axis][1] ? 0 : 2);
+        } else if (!shared[axis][0]) {
+            periodic_axes_ |= 1 << axis;
+        }
+    }
 }
 
-void Ghosts::fill(const device::Buffer<StepClock>& clock, Slots slots, grid::Volume& state,
-                  grid::Volume* previous) const {
+Sides Ghosts::shared_sides() const {
+    Sides sides{};
+    for (int axis = 0; axis < 3; ++axis)
+        sides[axis] = {halo_.has_neighbour(axis, 0), halo_.has_neighbour(axis, 1)};
+    return sides;
+}
+
+void Ghosts::begin(const device::Buffer<StepClock>& clock, Slots slots, grid::Volume& state,
+                   grid::Volume* previous) {
     const VolumeLayout& layout = state.layout();
     for (int axis = 0; axis < 3; ++axis) {
-        if ((periodic_axes_ >> axis & 1) != 0) continue;
-        fill_walls_(layout.points[axis == 2 ? 1 : 2] + 2 * REACH, layout, axis, slots.first,
-                    slots.end, previous ? 1 : 0, rules_, clock, state.buffer(),
+        if (walls_[axis] == 0) continue;
+        fill_walls_(layout.points[axis == 2 ? 1 : 2] + 2 * REACH, layout, axis, walls_[axis],
+                    slots.first, slots.end, previous ? 1 : 0, rules_, clock, state.buffer(),
                     (previous ? *previous : state).buffer());
     }
-    if (periodic_axes_ == 0) return;
     const int sheets = std::max(layout.points[1], layout.points[2]) + 2 * REACH;
-    fill_periodic_(3 * sheets, layout, periodic_axes_, slots.first, slots.end, clock,
-                   state.buffer());
+    fill_periodic_(periodic_axes_ == 0 ? 0 : 3 * sheets, layout, periodic_axes_, slots.first,
+                   slots.end, clock, state.buffer());
+    // What this block has filled travels too, so that the edges and corners need no second round.
+    halo_.start(state.buffer(), slots);
 }
 
 }  // namespace whorl::stencil

@@ -4,34 +4,40 @@
 #include <span>
 
 #include "device/kernel.h"
+#include "grid/halo.h"
 #include "grid/volume.h"
 #include "stencil/boundary.h"
 #include "stencil/scheme.h"
 
 namespace whorl::stencil {
 
-/// The slots from `first` to before `end`.
-struct Slots {
-    int first = 0, end = 0;
-};
+using grid::Slots;
 
-/// Fills the ghosts of volumes, edges and corners too.
+/// Fills the ghosts of volumes, edges and corners too: by the boundaries, or from other ranks.
 class Ghosts {
 public:
-    /// There are boundaries for each slot.
-    Ghosts(device::Device& device, Precision precision, std::span<const Boundaries> boundaries,
-           const Spacing& spacing);
+    /// For volumes such as `like`, which is a block of a grid of `points`. There are boundaries for
+    /// each slot.
+    Ghosts(device::Device& device, const grid::Volume& like, std::span<const Boundaries> boundaries,
+           const Spacing& spacing, const grid::Partition& partition, const Patch::Corner& points);
 
-    /// If a stage will remember `previous`, what a wall takes from the state is taken from it too.
-    void fill(const device::Buffer<StepClock>& clock, Slots slots, grid::Volume& state,
-              grid::Volume* previous = nullptr) const;
+    /// Leaves those of other ranks to `finish`. If a stage will remember `previous`, what a wall
+    /// takes from the state is taken from it too.
+    void begin(const device::Buffer<StepClock>& clock, Slots slots, grid::Volume& state,
+               grid::Volume* previous = nullptr);
+    void finish() { halo_.finish(); }
+
+    [[nodiscard]] Sides shared_sides() const;
 
 private:
-    int periodic_axes_ = 0;  ///< a bit for each
+    grid::Halo halo_;
+    // Of what the block fills itself: a bit for each axis, and for each side.
+    int periodic_axes_ = 0;
+    std::array<int, 3> walls_{};
     device::Buffer<GhostRule> rules_;
     std::shared_ptr<device::Program> program_;
-    device::Kernel<VolumeLayout, int, int, int, int, const GhostRule*, const StepClock*, Storage*,
-                   Storage*>
+    device::Kernel<VolumeLayout, int, int, int, int, int, const GhostRule*, const StepClock*,
+                   Storage*, Storage*>
         fill_walls_;
     device::Kernel<VolumeLayout, int, int, int, const StepClock*, Storage*> fill_periodic_;
 };

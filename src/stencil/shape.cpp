@@ -5,6 +5,7 @@
 #include <span>
 
 #include "core/configuration.h"
+#include "grid/decomposition.h"
 #include "grid/tiling.h"
 
 namespace whorl::stencil {
@@ -40,6 +41,25 @@ Shape completed(Shape shape, const Shape& usual, Precision precision) {
     fill_in(shape.groups_per_unit, std::max(1, items_per_unit(precision) / group_size_of(shape)));
     if (shape.strategy == Strategy::usual) shape.strategy = usual.strategy;
     return shape;
+}
+
+Bricks cut_box(Brick box, const device::Properties& device, const Shape& shape,
+               int resident_groups) {
+    const bool cpu = device.backend == device::Backend::cpu;
+    const int nx = box.x1 - box.x0;
+    const int ny = box.y1 - box.y0;
+    const int nz = box.z1 - box.z0;
+    const int width =
+        cpu ? grid::even_share(nx, shape.width, RUN_VECTORS * device.lanes) : shape.width;
+    const int height = cpu ? grid::even_share(ny, shape.height) : shape.height;
+    if (shape.depth > 0)
+        return grid::cut(box, width, height, shape.depth * std::max(1, shape.layers));
+    // Cores are never equally fast. With several bricks each, the quick ones can take the others'.
+    const int fewest_waves = cpu && resident_groups > 1 ? 4 : 1;
+    const int columns = parts(nx, width) * parts(ny, height);
+    const int depth = grid::band_length(nz, REACH, columns, resident_groups, fewest_waves);
+    // A core's next brick then finds their common halo in the last cache.
+    return grid::cut(box, width, height, cpu ? std::min(depth, grid::even_share(nz, 32)) : depth);
 }
 
 }  // namespace
@@ -90,22 +110,24 @@ device::BuildOptions options_for(const Load& load, const Shape& shape) {
     return options;
 }
 
-Bricks bricks_for(const device::Properties& device, const Load& load, const Shape& shape,
-                  int resident_groups) {
-    const Brick whole = grid::whole_of(load.layout);
+std::vector<Bricks> bricks_for(const device::Properties& device, const Load& load,
+                               const Shape& shape, int resident_groups) {
     const bool cpu = device.backend == device::Backend::cpu;
-    const int width =
-        cpu ? grid::even_share(whole.x1, shape.width, RUN_VECTORS * device.lanes) : shape.width;
-    const int height = cpu ? grid::even_share(whole.y1, shape.height) : shape.height;
-    if (shape.depth > 0)
-        return grid::cut(whole, width, height, shape.depth * std::max(1, shape.layers));
-    // Cores are never equally fast. With several bricks each, the quick ones can take the others'.
-    const int fewest_waves = cpu && resident_groups > 1 ? 4 : 1;
-    const int columns = parts(whole.x1, width) * parts(whole.y1, height);
-    const int depth = grid::band_length(whole.z1, REACH, columns, resident_groups, fewest_waves);
-    // A core's next brick then finds their common halo in the last cache.
-    return grid::cut(whole, width, height,
-                     cpu ? std::min(depth, grid::even_share(whole.z1, 32)) : depth);
+    const Patch whole{{}, {load.layout.points[0], load.layout.points[1], load.layout.points[2]}};
+    // A rim of whole tiles wastes no lanes.
+    const std::array<int, 3> units{cpu ? RUN_VECTORS * device.lanes : shape.width,
+                                   cpu ? 4 : shape.height, 1};
+    Patch inner = whole;
+    for (int axis = 0; axis < 3; ++axis) {
+        const std::int64_t unit = units[axis];
+        if (load.shared[axis][0]) inner.low[axis] = parts(REACH, units[axis]) * unit;
+        if (load.shared[axis][1]) inner.high[axis] = (whole.high[axis] - REACH) / unit * unit;
+    }
+    std::vector<Bricks> all{Bricks{}};
+    if (inner.size() > 0) all[0] = cut_box(grid::brick_at(inner), device, shape, resident_groups);
+    for (const Patch& side : grid::rim_around(inner, whole))
+        all.push_back(cut_box(grid::brick_at(side), device, shape, resident_groups));
+    return all;
 }
 
 }  // namespace whorl::stencil

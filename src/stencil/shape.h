@@ -3,8 +3,11 @@
 
 #include <cstddef>
 
+#include <vector>
+
 #include "device/device.h"
 #include "grid/volume.h"
+#include "stencil/boundary.h"
 #include "stencil/kernels/types.h"
 
 namespace whorl::stencil {
@@ -31,6 +34,7 @@ struct Shape {
 struct Load {
     VolumeLayout layout{};
     Precision precision = Precision::float64;
+    Sides shared{};  ///< with other ranks
 };
 
 int group_size_of(const Shape& shape);
@@ -46,7 +50,8 @@ bool fits(const device::Properties& device, const Load& load, const Shape& shape
 
 device::BuildOptions options_for(const Load& load, const Shape& shape);
 
-Bricks bricks_for(const device::Properties& device, const Load& load, const Shape& shape,
-                  int resident_groups);
+/// The first need no ghosts from another rank, and there may be none of those.
+std::vector<Bricks> bricks_for(const device::Properties& device, const Load& load,
+                               const Shape& shape, int resident_groups);
 
 }  // namespace whorl::stencil

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "device/kernel.h"
+#include "stencil/ghosts.h"
 #include "stencil/scheme.h"
 #include "stencil/shape.h"
 
@@ -23,15 +24,26 @@ public:
           bricks_(bricks_for(device.properties(), load, shape_, kernel_.resident_groups())) {}
 
     /// Each leaves its own maxima.
-    [[nodiscard]] int groups() const { return bricks_.count; }
+    [[nodiscard]] int groups() const {
+        int count = 0;
+        for (const Bricks& bricks : bricks_) count += bricks.count;
+        return count;
+    }
     [[nodiscard]] device::Usage usage() const { return kernel_.usage(); }
 
-    /// `to` holds the previous stage's input, and then the result. The ghosts of `from` are filled.
+    /// `to` holds the previous stage's input, and then the result. The ghosts of `from` are filled,
+    /// but for those that `arriving` is yet to bring.
     void operator()(const StageWeights& weights, const Model& model,
                     const device::Buffer<Storage>& table, const device::Buffer<StepClock>& clock,
-                    grid::Volume& from, grid::Volume& to, device::Buffer<double>& maxima) const {
-        kernel_(bricks_.count, from.layout(), bricks_, scales_, weights, model, table, clock,
-                from.buffer(), to.buffer(), maxima);
+                    grid::Volume& from, grid::Volume& to, device::Buffer<double>& maxima,
+                    Ghosts* arriving = nullptr) const {
+        int launched = 0;
+        for (const Bricks& bricks : bricks_) {
+            kernel_(bricks.count, from.layout(), bricks, scales_, weights, model, table, clock,
+                    from.buffer(), to.buffer(), launched, maxima);
+            launched += bricks.count;
+            if (arriving) arriving->finish();
+        }
     }
 
 private:
@@ -44,9 +56,9 @@ private:
     Shape shape_;
     Scales scales_;
     device::Kernel<VolumeLayout, Bricks, Scales, StageWeights, Model, const Storage*,
-                   const StepClock*, const Storage*, Storage*, double*>
+                   const StepClock*, const Storage*, Storage*, int, double*>
         kernel_;
-    Bricks bricks_;
+    std::vector<Bricks> bricks_;
 };
 
 }  // namespace whorl::stencil

@@ -43,7 +43,8 @@ tune::Space gpu_space(const device::Properties& device, const Load& load, const 
     const auto elements_in_effect = [device, load](const Configuration& c) {
         const Shape shape = shape_of(c);
         const int resident_groups = device.units * shape.groups_per_unit;
-        return grid::parts(bricks_for(device, load, shape, resident_groups).depth, shape.layers);
+        return grid::parts(bricks_for(device, load, shape, resident_groups).front().depth,
+                           shape.layers);
     };
     return {{{"threads_x", {16, 32, 64}, usual.width, "RK_THREADS_X"},
              {"threads_y", {2, 4, 6, 8, 12, 16}, usual.height, "RK_THREADS_Y"},

@@ -57,6 +57,8 @@ std::string caption_of(const io::Snapshot& snapshot, const Field& field, const i
     const Mesh& mesh = snapshot.mesh;
     const std::string flat = fmt::format("step {}  ·  time {}  ·  {} × {}", snapshot.step,
                                          typeset(snapshot.time), mesh[0].cells, mesh[1].cells);
+    if (snapshot.thinning > 1)
+        return fmt::format("{} cells, one in {} each way", flat, snapshot.thinning);
     if (mesh.size() == 2) return flat + " cells";
     const Axis& axis = mesh[slice.axis];
     const double place =

@@ -214,6 +214,7 @@ std::string sphere_caption(const io::Snapshot& snapshot) {
     for (int axis = 0; axis < spheres.dimensions; ++axis) {
         caption += (axis == 0 ? "" : " × ") + typeset(spheres.high[axis] - spheres.low[axis]);
     }
+    if (snapshot.thinning > 1) caption += fmt::format("  ·  one in {}", snapshot.thinning);
     return caption;
 }
 

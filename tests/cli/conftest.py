@@ -3,12 +3,14 @@
 import json
 import os
 import subprocess
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pytest
 
 TIMEOUT_SECONDS = 300
+# The leaks would be MPI's own.
+MPIRUN = ("mpirun", "--allow-run-as-root", "--oversubscribe", "-x", "ASAN_OPTIONS=detect_leaks=0")
 
 
 @dataclass
@@ -17,9 +19,14 @@ class Whorl:
 
     binary: Path
     folder: Path
+    ranks: int = 1
+
+    def on(self, ranks):
+        return replace(self, ranks=ranks)
 
     def command(self, *arguments):
-        return [str(self.binary), *map(str, arguments)]
+        launcher = [*MPIRUN, "-n", str(self.ranks)] if self.ranks > 1 else []
+        return [*launcher, str(self.binary), *map(str, arguments)]
 
     def __call__(self, *arguments, status=0, **options):
         """Checks the exit status. `options` go to subprocess.run."""

@@ -1,42 +1,22 @@
 """Runs that end early: signals and failed writes. Also the progress bar, which needs a long run."""
 
-import contextlib
 import json
 import os
 import pty
 import re
-import resource
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import h5py
 import pytest
+from processes import PATIENCE_SECONDS, file_size_limit, started, wait_for
 from shock import RUN, contents
 
 ENDLESS = (*RUN, "x_cells=200", "y_cells=200", "--threads", 1, "--steps", 10**9)
-PATIENCE_SECONDS = 60
 
 
-@contextlib.contextmanager
-def started(whorl, *arguments):
-    command = whorl.command(*arguments)
-    with subprocess.Popen(command, cwd=whorl.folder, stdout=subprocess.PIPE) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
-
-
-def wait_for(path):
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not path.exists():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-
-
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGUSR1])
 def test_a_signal_stops_the_run_and_keeps_its_results(whorl, tmp_path, number):
     saves = ("--save", "last.h5", "--save", "s*.h5", "--every", 50)
     with started(whorl, *ENDLESS, *saves, "--json") as process:
@@ -47,7 +27,7 @@ def test_a_signal_stops_the_run_and_keeps_its_results(whorl, tmp_path, number):
     result = json.loads(output)
     assert result["status"] == "stopped"
     assert result["series"]["step"][-1] == result["steps"] >= 50
-    for name in ("last.h5", f"s{result['steps']}.h5"):
+    for name in ("last.h5", "checkpoint.h5"):
         with h5py.File(tmp_path / name) as file:
             assert list(file["data"]) == [str(result["steps"])]
 
@@ -60,10 +40,6 @@ def test_a_second_signal_kills_a_run_that_is_stuck(whorl, tmp_path):
             process.wait(timeout=1)
         process.send_signal(signal.SIGTERM)
         assert process.wait(timeout=PATIENCE_SECONDS) == -signal.SIGTERM
-
-
-def file_size_limit(size):
-    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
 @pytest.mark.parametrize("share", [0.02, 0.5, 0.9999])

@@ -13,6 +13,7 @@ from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
 import numpy as np
+from processes import kill_all
 
 PATIENCE_SECONDS = 120
 ROOT = Path(__file__).resolve().parents[2]
@@ -111,4 +112,4 @@ def watching(whorl, *arguments, device="cpu", environment=None):
             run.command("pause")
             yield run
         finally:
-            process.kill()
+            kill_all(process)

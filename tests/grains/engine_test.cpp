@@ -251,6 +251,8 @@ TEST_F(Nvrtc, CompilesTheGrains) {
     EXPECT_THAT(step, testing::Not(testing::ContainsRegex("[0-9]{3} bytes stack frame")));
     EXPECT_THAT(device::cuda::compile(kernels::grains_carry, {}, hopper).log,
                 HasSubstr("restore_springs"));
+    EXPECT_THAT(device::cuda::compile(kernels::grains_ghosts, {}, hopper).log,
+                HasSubstr("unpack_ghosts"));
     EXPECT_THAT(device::cuda::compile(kernels::grains_sprites, {}, hopper).log,
                 HasSubstr("pick_sprites"));
     EXPECT_THAT(device::cuda::compile(kernels::grains_totals, {}, hopper).log,

@@ -5,6 +5,7 @@
 
 #include <string>
 
+#include "grid/halo.h"
 #include "grid/sampler.h"
 #include "hydro/fused_tiles.h"
 #include "hydro/modules.h"
@@ -32,6 +33,7 @@ TEST_F(Nvrtc, CompilesThePlainKernels) {
                 HasSubstr("pdv_predict"));
     EXPECT_THAT(device::cuda::compile(kernels::grid_sample, {}, hopper).log,
                 HasSubstr("sample_field"));
+    EXPECT_THAT(device::cuda::compile(kernels::grid_halo, {}, hopper).log, HasSubstr("move_halo"));
 }
 
 // A window that fell out of the registers would show as kilobytes of stack.

@@ -125,7 +125,7 @@ TEST_F(ReportFiles, TheProfileGivesSharesOfTimeAndBandwidth) {
 TEST_F(ReportFiles, AVtkDumpDerivesPressureAndViscosity) {
     const std::array<std::vector<double>, STATE_PLANES> planes{
         {{2}, {5}, {1, -1e-9, -3, 0}, {0, 0, 0, 0}, {0.25}}};
-    VtkDumps(scratch / "", {{1, -1, 0.5}, {1, 0, 2}}).dump(123456, [&](int plane) {
+    VtkDumps(scratch / "", {{1, -1, 0.5}, {1, 0, 2}}).dump(123456, [&](int plane, const Patch&) {
         return planes.at(static_cast<std::size_t>(plane));
     });
     EXPECT_EQ(scratch.read("clover.visit"), "!NBLOCKS     1\nclover.00000.00001.123456.vtk\n");

@@ -35,8 +35,10 @@ public:
 
 TEST_F(SavedState, ComesBackExactly) {
     write_openpmd(scratch / "a.h5", snapshot, provenance);
-    EXPECT_EQ(read_field(scratch / "a.h5", "heat", {2, 3, 4}, {0, 2}), ramp(snapshot.fields[0]));
-    EXPECT_EQ(read_field(scratch / "a.h5", "wind", {3, 4, 5}, {0, 3}), ramp(snapshot.fields[1]));
+    EXPECT_EQ(read_field(scratch / "a.h5", "heat", {2, 3, 4}, Slab{0, 2}),
+              ramp(snapshot.fields[0]));
+    EXPECT_EQ(read_field(scratch / "a.h5", "wind", {3, 4, 5}, Slab{0, 3}),
+              ramp(snapshot.fields[1]));
 }
 
 TEST_F(SavedState, HoldsAnInputLargerThanAnObjectHeader) {

@@ -17,24 +17,27 @@ inline Input input_of(std::string text) {
 }
 
 struct Trial {
-    explicit Trial(const std::string& text, int threads = 1)
+    /// It goes on from a checkpoint, if it is given one.
+    template <class... Checkpoint>
+    explicit Trial(const std::string& text, int threads = 1, const Checkpoint&... checkpoint)
         : study(read_study(input_of(text), [](const std::string& /*line*/) {})),
           engine(study.model, threads),
           outlets{.folder = ".",
                   .print = [this](std::string_view lines) { report += lines; },
                   .warn = {}},
-          experiment(study, engine, outlets) {
+          experiment(study, engine, outlets, checkpoint...) {
         engine.keep_outcomes();
     }
 
     /// Calls `after_cycle` after each.
     template <class AfterCycle>
     Experiment::Ending run(const AfterCycle& after_cycle) {
-        while (experiment.ending() == Experiment::Ending::not_yet) {
+        while (!experiment.is_over()) {
             experiment.advance();
             packets.insert(packets.end(), engine.outcomes().begin(), engine.outcomes().end());
             after_cycle();
         }
+        experiment.wind_up();
         return experiment.ending();
     }
 

@@ -50,7 +50,7 @@ int default_threads() {
     return std::max(1, static_cast<int>(cores));
 }
 
-void unbind_thread() {
+cpu_set_t allowed_cores() {
     cpu_set_t allowed;
     CPU_ZERO(&allowed);
     for (int place = 0; place < omp_get_num_places(); ++place) {
@@ -58,7 +58,13 @@ void unbind_thread() {
         omp_get_place_proc_ids(place, cores.data());
         for (const int core : cores) CPU_SET(core, &allowed);
     }
-    if (CPU_COUNT(&allowed) > 0) sched_setaffinity(0, sizeof allowed, &allowed);
+    if (CPU_COUNT(&allowed) == 0) sched_getaffinity(0, sizeof allowed, &allowed);
+    return allowed;
+}
+
+void unbind_thread() {
+    const cpu_set_t allowed = allowed_cores();
+    sched_setaffinity(0, sizeof allowed, &allowed);
 }
 
 Team::Team(int threads) : ranges_(static_cast<std::size_t>(threads)) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sched.h>
+
 #include <atomic>
 #include <cstddef>
 #include <functional>
@@ -12,6 +14,9 @@ inline constexpr std::size_t group_memory = std::size_t{600} * 1024;
 
 /// OMP_NUM_THREADS if it is set, else the cores that the affinity mask and the quota allow.
 int default_threads();
+
+/// Those of OpenMP's places, or without places those of the calling thread.
+cpu_set_t allowed_cores();
 
 /// Lets the calling thread use all of OpenMP's places. Under OMP_PROC_BIND a thread that is not
 /// OpenMP's own would share the one core of the thread that made it.

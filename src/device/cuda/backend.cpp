@@ -199,6 +199,11 @@ public:
         return allocate_memory(bytes, queue_);
     }
 
+    std::unique_ptr<Memory> allocate_mail(std::size_t bytes, bool mpi_takes_cuda_memory) override {
+        const auto lock = queue_.undisturbed();
+        return (mpi_takes_cuda_memory ? allocate_memory : allocate_pinned)(bytes, queue_);
+    }
+
     std::shared_ptr<Program> build(const Module& module, const BuildOptions& options) override {
         return std::make_shared<CudaProgram>(module, cached_cubin(module, options, gpu_.target()),
                                              options, properties_.units, queue_);

@@ -43,6 +43,9 @@ struct Driver {
     WHORL_IMPORT(free_and_total_memory, cuMemGetInfo);
     WHORL_IMPORT(allocate, cuMemAlloc);
     WHORL_IMPORT(deallocate, cuMemFree);
+    WHORL_IMPORT(allocate_pinned, cuMemHostAlloc);
+    WHORL_IMPORT(deallocate_pinned, cuMemFreeHost);
+    WHORL_IMPORT(address_of_pinned, cuMemHostGetDevicePointer);
     WHORL_IMPORT(fill, cuMemsetD8Async);
     WHORL_IMPORT(upload, cuMemcpyHtoDAsync);
     WHORL_IMPORT(download, cuMemcpyDtoHAsync);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <bit>
 #include <climits>
 #include <cstdint>
 
@@ -15,11 +16,15 @@ constexpr std::size_t longest_stride = INT_MAX;
 
 class CudaMemory final : public Memory {
 public:
-    CudaMemory(std::size_t bytes, const Queue& queue) : bytes_(bytes), queue_(queue) {
+    CudaMemory(std::size_t bytes, bool is_pinned, const Queue& queue)
+        : bytes_(bytes), queue_(queue) {
         queue_.enter();
-        const CUresult status = driver().allocate.function(&address_, bytes);
+        const CUresult status = is_pinned ? driver().allocate_pinned.function(
+                                                &pinned_, bytes, CU_MEMHOSTALLOC_DEVICEMAP)
+                                          : driver().allocate.function(&address_, bytes);
         if (status != CUDA_SUCCESS)
             fail(driver(), status, fmt::format("allocating {} bytes", bytes));
+        if (is_pinned) call(&Driver::address_of_pinned, &address_, pinned_, 0U);
     }
 
     CudaMemory(const CudaMemory&) = delete;
@@ -27,7 +32,11 @@ public:
 
     ~CudaMemory() override {
         queue_.drain();
-        driver().deallocate.function(address_);
+        if (pinned_) {
+            driver().deallocate_pinned.function(pinned_);
+        } else {
+            driver().deallocate.function(address_);
+        }
     }
 
     void clear() { call(&Driver::fill, address_, std::uint8_t{0}, bytes_, queue_.stream()); }
@@ -62,6 +71,11 @@ public:
 
     [[nodiscard]] const void* handle() const override { return &address_; }
 
+    [[nodiscard]] void* lend() override {
+        queue_.finish();
+        return pinned_ ? pinned_ : std::bit_cast<void*>(address_);
+    }
+
 private:
     /// Copies all `rows` at once where the driver can, else one by one.
     template <class CopyRow>
@@ -84,14 +98,19 @@ private:
     std::size_t bytes_;
     const Queue& queue_;
     CUdeviceptr address_ = 0;
+    void* pinned_ = nullptr;
 };
 
 }  // namespace
 
 std::unique_ptr<Memory> allocate_memory(std::size_t bytes, const Queue& queue) {
-    auto memory = std::make_unique<CudaMemory>(bytes, queue);
+    auto memory = std::make_unique<CudaMemory>(bytes, false, queue);
     memory->clear();
     return memory;
+}
+
+std::unique_ptr<Memory> allocate_pinned(std::size_t bytes, const Queue& queue) {
+    return std::make_unique<CudaMemory>(bytes, true, queue);
 }
 
 }  // namespace whorl::device::cuda

@@ -107,6 +107,10 @@ public:
     }
 
     std::unique_ptr<Memory> allocate(std::size_t bytes) override { return queue_.allocate(bytes); }
+    std::unique_ptr<Memory> allocate_mail(std::size_t bytes,
+                                          bool /*mpi_takes_cuda_memory*/) override {
+        return queue_.allocate(bytes, CL_MEM_ALLOC_HOST_PTR);
+    }
 
     std::shared_ptr<Program> build(const Module& module, const BuildOptions& options) override {
         return build_program(module, options, queue_);
@@ -143,12 +147,15 @@ std::vector<Listing> list() {
     }
 }
 
-std::optional<int> first_gpu() {
-    const std::vector<cl_device_id> devices = all_devices();
-    const auto found = std::ranges::find_if(
-        devices, [](cl_device_id device) { return is_gpu(device) && obstacle(device).empty(); });
-    if (found == devices.end()) return std::nullopt;
-    return static_cast<int>(found - devices.begin());
+std::vector<int> usable_gpus() try {
+    std::vector<int> indices;
+    for (int index = 0; cl_device_id device : all_devices()) {
+        if (is_gpu(device) && obstacle(device).empty()) indices.push_back(index);
+        ++index;
+    }
+    return indices;
+} catch (const Error&) {
+    return {};  // `list` tells why
 }
 
 std::unique_ptr<Device> open(int index, int threads) {

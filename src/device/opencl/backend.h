@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include "device/choice.h"
@@ -11,8 +10,8 @@ namespace whorl::device::opencl {
 /// The devices of all platforms, GPUs first; or a single entry that says why there is none.
 std::vector<Listing> list();
 
-/// The index in `list` of the first GPU that is usable.
-std::optional<int> first_gpu();
+/// Their indices in `list`.
+std::vector<int> usable_gpus();
 
 /// Opens a usable entry of `list`. Of a CPU it takes only `threads` cores, unless that is 0.
 std::unique_ptr<Device> open(int index, int threads);

@@ -11,9 +11,10 @@ namespace whorl::device::opencl {
 
 class Queue::ClMemory final : public Memory {
 public:
-    ClMemory(std::size_t bytes, Queue& queue) : bytes_(bytes), queue_(queue) {
+    ClMemory(std::size_t bytes, cl_mem_flags flags, Queue& queue) : bytes_(bytes), queue_(queue) {
         const std::string what = fmt::format("allocating {} bytes", bytes);
-        buffer_ = create(what, clCreateBuffer, queue.context(), CL_MEM_READ_WRITE, bytes, nullptr);
+        buffer_ = create(what, clCreateBuffer, queue.context(), CL_MEM_READ_WRITE | flags, bytes,
+                         nullptr);
         owner_.reset(buffer_);
         // Drivers put off the allocation until this, its first use. A long pattern fills faster.
         const std::uint64_t zero = 0;
@@ -43,6 +44,17 @@ public:
 
     [[nodiscard]] const void* handle() const override { return &buffer_; }
 
+    [[nodiscard]] void* lend() override {
+        return mapped_ =
+                   create("mapping a buffer", clEnqueueMapBuffer, queue_.commands(), buffer_,
+                          CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes_, 0, nullptr, nullptr);
+    }
+
+    void take_back() override {
+        check(clEnqueueUnmapMemObject(queue_.commands(), buffer_, mapped_, 0, nullptr, nullptr),
+              "unmapping a buffer");
+    }
+
 private:
     template <class Host, class CopyRow, class CopyRows>
     void copy(const Window& window, Host* host, CopyRow copy_row, CopyRows copy_rows,
@@ -70,6 +82,7 @@ private:
     std::size_t bytes_;
     Queue& queue_;
     cl_mem buffer_ = nullptr;
+    void* mapped_ = nullptr;
     Owned<cl_mem, clReleaseMemObject> owner_;
 };
 
@@ -83,8 +96,8 @@ Queue::Queue(cl_device_id device)
 // A driver's threads must not be at work when the process ends. An error no longer matters.
 Queue::~Queue() { clFinish(commands()); }
 
-std::unique_ptr<Memory> Queue::allocate(std::size_t bytes) {
-    return std::make_unique<ClMemory>(bytes, *this);
+std::unique_ptr<Memory> Queue::allocate(std::size_t bytes, cl_mem_flags flags) {
+    return std::make_unique<ClMemory>(bytes, flags, *this);
 }
 
 cl_int Queue::launch(cl_kernel kernel, std::size_t groups, std::size_t group_size) {

@@ -23,7 +23,7 @@ public:
     [[nodiscard]] cl_device_id device() const { return device_; }
     [[nodiscard]] cl_context context() const { return context_.get(); }
 
-    std::unique_ptr<Memory> allocate(std::size_t bytes);
+    std::unique_ptr<Memory> allocate(std::size_t bytes, cl_mem_flags flags = 0);
     [[nodiscard]] std::size_t allocated_bytes() const { return allocated_bytes_; }
     /// Counts up whenever a buffer is freed, since a new one may then get the same handle.
     [[nodiscard]] std::uint64_t generation() const { return generation_; }

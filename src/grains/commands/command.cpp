@@ -30,14 +30,11 @@ std::array<std::int64_t, 2> parse_range(Arguments& arguments, std::string_view w
     return {*low, *high};
 }
 
-std::function<bool(double, double)> accept_comparison(Arguments& arguments) {
-    if (arguments.accept("<")) return std::less<>();
-    if (arguments.accept("<=")) return std::less_equal<>();
-    if (arguments.accept(">")) return std::greater<>();
-    if (arguments.accept(">=")) return std::greater_equal<>();
-    if (arguments.accept("==")) return std::equal_to<>();
-    if (arguments.accept("!=")) return std::not_equal_to<>();
-    return nullptr;
+std::optional<Comparison> accept_comparison(Arguments& arguments, std::string_view bound) {
+    for (const std::string_view sign : Comparison::signs) {
+        if (arguments.accept(sign)) return Comparison{std::string(sign), arguments.real(bound)};
+    }
+    return std::nullopt;
 }
 
 ContactLaw parse_law(Arguments& arguments, std::size_t which) {

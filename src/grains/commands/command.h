@@ -48,8 +48,8 @@ bool parse_units(Arguments& arguments);
 Triple unit_lengths(const Session& session, bool in_lattice_units);
 /// `N`, `*`, `N*`, `*M` or `N*M`.
 std::array<std::int64_t, 2> parse_range(Arguments& arguments, std::string_view what);
-/// Such as `<=`, if the next word is one.
-std::function<bool(double, double)> accept_comparison(Arguments& arguments);
+/// Such as `<= 3`, if the next word is a sign.
+std::optional<Comparison> accept_comparison(Arguments& arguments, std::string_view bound);
 /// What follows the name of a contact law: hooke, hooke/history or hertz/history.
 ContactLaw parse_law(Arguments& arguments, std::size_t which);
 

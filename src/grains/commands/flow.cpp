@@ -153,7 +153,7 @@ Action parse_quit(Arguments& arguments) {
 
 Action parse_clear(Arguments& /*arguments*/) {
     return [](Session& session) {
-        session.world = World(session.engine);
+        session.world = World(session.engine, session.world.bed.ranks());
         session.is_ahead = false;
     };
 }

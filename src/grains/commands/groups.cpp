@@ -33,11 +33,8 @@ Sequence parse_sequence(Arguments& arguments) {
 }
 
 std::function<bool(std::int64_t)> parse_numbers(Arguments& arguments) {
-    if (auto compare = accept_comparison(arguments)) {
-        return [compare, bound = arguments.real("the bound")](std::int64_t n) {
-            return compare(static_cast<double>(n), bound);
-        };
-    }
+    if (const auto test = accept_comparison(arguments, "the bound"))
+        return [test](std::int64_t n) { return test->holds(static_cast<double>(n)); };
     std::vector<Sequence> sequences;
     if (arguments.accept("<>")) {
         sequences.push_back(
@@ -81,11 +78,13 @@ Selection by_region(Arguments& arguments) {
 }
 
 Selection by_variable(Arguments& arguments) {
-    return [name = arguments.name("the variable")](Session& /*session*/,
+    return [name = arguments.name("the variable")](Session& session,
                                                    Quantities& quantities) -> Test {
-        return [column = quantities.column("v_" + name)](const Particle& p) {
-            return column.of(p) != 0;
-        };
+        const Column column = quantities.column("v_" + name);
+        Bed& bed = session.world.bed;
+        return [first = bed.view().data(),
+                values = evaluate({&column, 1}, members_of(bed.view(), GROUP_ALL), bed.ranks())](
+                   const Particle& p) { return values[&p - first] != 0; };
     };
 }
 
@@ -95,7 +94,7 @@ void add_to_group(const std::string& name, const Selection& selection, Session& 
     const Test joins = selection(session, quantities);
     const Particles& seen = session.world.bed.view();
     std::vector<bool> chosen(seen.size());
-    std::transform(seen.begin(), seen.end(), chosen.begin(), joins);
+    std::transform(seen.begin(), seen.end(), chosen.begin(), std::cref(joins));
     Particles& particles = session.world.bed.edit();
     for (std::size_t n = 0; n < particles.size(); ++n) particles[n].groups |= chosen[n] ? group : 0;
     session.files.print(

@@ -169,13 +169,10 @@ void parse_threshold(Arguments& arguments, Edits<Dump>& edits) {
     if (arguments.accept("none"))
         return edits.set(&Dump::thresholds, std::vector<Dump::Threshold>());
     const std::string column = parse_column(arguments);
-    const auto compare = accept_comparison(arguments);
-    if (!compare) arguments.setting("the comparison").refuse("<, <=, >, >=, == or !=");
-    const auto holds = [=, bound = arguments.real("the threshold")](double x) {
-        return compare(x, bound);
-    };
+    const auto test = accept_comparison(arguments, "the threshold");
+    if (!test) arguments.setting("the comparison").refuse("<, <=, >, >=, == or !=");
     edits.push_back([=](Dump& dump, Session& /*session*/) {
-        dump.thresholds.push_back({column, holds});
+        dump.thresholds.push_back({column, *test});
     });
 }
 
@@ -265,7 +262,7 @@ Action parse_write_data(Arguments& arguments) {
         World& world = session.world;
         const Box& box = session.box();
         const auto path = session.files.to_write(name_at_step(name, world.step), Files::Kind::data);
-        if (!path.empty()) write_data_file(path, world.bed.view(), box, world.types, world.step);
+        if (!path.empty()) write_data_file(path, world.bed, box, world.types, world.step);
     };
 }
 
@@ -286,7 +283,7 @@ Action parse_print(Arguments& arguments) {
         const std::string line = substituted(text, session) + '\n';
         if (shows) session.files.print(line);
         if (const auto path = file ? session.files.to_write(*file) : ""; !path.empty()) {
-            OutputFile output(path, mode);
+            OutputFile output = session.files.open(path, mode);
             output.write(line);
             output.close();
         }

@@ -20,18 +20,6 @@ struct DataOrder {
     std::optional<std::string> group;
 };
 
-void merge_particles(Particles& all, Particles more) {
-    if (all.empty()) {
-        all = std::move(more);
-        return;
-    }
-    const auto middle = all.insert(all.end(), more.begin(), more.end());
-    std::ranges::inplace_merge(all, middle, {}, &Particle::id);
-    if (const auto twin = std::ranges::adjacent_find(all, {}, &Particle::id); twin != all.end()) {
-        fault("read_data: a particle has the id {} already; 'add append' gives new ids", twin->id);
-    }
-}
-
 void read_data(const DataOrder& order, Session& session) {
     World& world = session.world;
     if ((order.ids == DataOrder::Ids::first) == world.has_box()) {
@@ -48,9 +36,8 @@ void read_data(const DataOrder& order, Session& session) {
         session.make_box(data->bounds, static_cast<int>(std::min(types, most_types)));
     }
     const Groups group = order.group ? session.make_group(*order.group) : 0;
-    Particles& all = world.bed.edit();
-    const bool appends = order.ids == DataOrder::Ids::append && !all.empty();
-    const std::int64_t offset = appends ? all.back().id : order.id_offset;
+    const std::int64_t offset =
+        order.ids == DataOrder::Ids::append ? world.bed.last_id() : order.id_offset;
     for (Particle& particle : data->particles) {
         if (particle.id + offset > largest_id) fault("an id may be {} at most", largest_id);
         particle.id += offset;
@@ -59,9 +46,11 @@ void read_data(const DataOrder& order, Session& session) {
         add_to(particle.position, order.shift);
         world.box.admit(particle);
     }
-    session.files.print(
-        fmt::format("  {} atoms read from {}\n", data->particles.size(), order.file));
-    if (!session.is_ahead) merge_particles(all, std::move(data->particles));
+    session.files.print(fmt::format("  {} atoms read from {}\n",
+                                    world.bed.ranks().sum(data->particles.size()), order.file));
+    if (const std::uint32_t twin =
+            session.is_ahead ? 0 : world.bed.merge(std::move(data->particles)))
+        fault("read_data: a particle has the id {} already; 'add append' gives new ids", twin);
     session.box_may_lag = true;
 }
 
@@ -103,13 +92,14 @@ Action parse_replicate(Arguments& arguments) {
             bounds.high[axis] += static_cast<double>(copies[axis]) * old.length(axis);
         }
         world.box.set_bounds(bounds);
+        const std::uint32_t last_id = world.bed.last_id();
         const Particles originals = std::exchange(world.bed.edit(), {});
-        if (originals.empty()) return;
+        if (last_id == 0) return;
 
         const std::int64_t times = copies[0] * copies[1] * copies[2];
         check_room_for(static_cast<double>(times) * static_cast<double>(originals.size()));
-        if (times > largest_id / originals.back().id) fault("an id may be {} at most", largest_id);
-        Particles& all = world.bed.edit();
+        if (times > largest_id / last_id) fault("an id may be {} at most", largest_id);
+        Particles all;
         all.reserve(times * originals.size());
         for (std::int64_t n = 0; n < times; ++n) {
             const std::array place{n % copies[0], n / copies[0] % copies[1],
@@ -119,14 +109,16 @@ Action parse_replicate(Arguments& arguments) {
                 for (int axis = 0; axis < 3; ++axis) {
                     particle.position[axis] += static_cast<double>(place[axis]) * old.length(axis);
                 }
-                particle.id += n * originals.back().id;
+                particle.id += n * last_id;
                 particle.image = {};
                 particle.slot = no_slot;
                 world.box.wrap(particle);
                 all.push_back(particle);
             }
         }
-        session.files.print(fmt::format("  {} atoms after replication\n", all.size()));
+        static_cast<void>(world.bed.merge(std::move(all)));
+        session.files.print(fmt::format("  {} atoms after replication\n",
+                                        static_cast<std::int64_t>(world.bed.count(GROUP_ALL))));
     };
 }
 
@@ -140,6 +132,20 @@ struct CreateOrder {
     std::int64_t count = 0, seed = 1;
     std::map<std::size_t, std::int64_t> basis_types;
     bool remaps = false, in_lattice_units = true;
+};
+
+/// Every rank goes through all new particles, and keeps those of its range.
+class Share {
+public:
+    Share(std::int64_t count, const Ranks& ranks)
+        : first_(ranks.share_start(count, ranks.rank())),
+          end_(ranks.share_start(count, ranks.rank() + 1)) {}
+
+    [[nodiscard]] std::int64_t size() const { return end_ - first_; }
+    bool takes_next() { return ++seen_ > first_ && seen_ <= end_; }
+
+private:
+    std::int64_t first_, end_, seen_ = 0;
 };
 
 Particles on_lattice(const CreateOrder& order, const Region& region, Session& session) {
@@ -160,8 +166,19 @@ Particles on_lattice(const CreateOrder& order, const Region& region, Session& se
     Particles made;
     const Extent bounds = overlap_of(box, region.bounds);
     if (session.is_ahead || bounds.is_empty()) return made;
-    world.lattice.for_each_site(bounds, [&](const Triple& site, std::size_t place) {
-        if (!box.holds(site) || !region.contains(site)) return;
+    const auto for_each_site = [&](const auto& use) {
+        world.lattice.for_each_site(bounds, [&](const Triple& site, std::size_t place) {
+            if (box.holds(site) && region.contains(site)) use(site, place);
+        });
+    };
+    std::int64_t count = largest_id + 1;
+    if (!world.bed.ranks().is_alone()) {
+        count = 0;
+        for_each_site([&](const Triple& /*site*/, std::size_t /*place*/) { ++count; });
+    }
+    Share share(count, world.bed.ranks());
+    for_each_site([&](const Triple& site, std::size_t place) {
+        if (!share.takes_next()) return;
         if (made.size() == made.capacity()) check_room_for(2 * static_cast<double>(made.size()));
         made.push_back({.type = types[place], .position = site});
     });
@@ -174,10 +191,13 @@ Particles at_random(const CreateOrder& order, const Region& region, Session& ses
     const int type = session.checked_type(order.type);
     if (session.is_ahead) return {};
     const Extent bounds = overlap_of({box.low, box.high}, region.bounds);
-    check_room_for(static_cast<double>(order.count));
+    Share share(order.count, session.world.bed.ranks());
+    check_room_for(static_cast<double>(share.size()));
     ParkMiller random(order.seed, 30);
-    Particles made(order.count, {.type = type});
-    for (Particle& particle : made) {
+    Particles made;
+    made.reserve(share.size());
+    for (std::int64_t n = 0; n < order.count; ++n) {
+        Particle particle{.type = type};
         for (int tries = 0; tries == 0 || !region.contains(particle.position); ++tries) {
             if (tries == most_tries || bounds.is_empty()) {
                 fault("create_atoms: the region has next to nothing in common with the box");
@@ -188,6 +208,7 @@ Particles at_random(const CreateOrder& order, const Region& region, Session& ses
             }
             if (box.dimensions == 2) particle.position[2] = box.low[2] + box.length(2) / 2;
         }
+        if (share.takes_next()) made.push_back(particle);
     }
     return made;
 }
@@ -199,7 +220,8 @@ Particles one_alone(const CreateOrder& order, Session& session) {
     for (int axis = 0; axis < 3; ++axis) particle.position[axis] *= unit[axis];
     if (order.remaps) box.wrap(particle);
     particle.image = {};
-    if (Extent{box.low, box.high}.holds(particle.position)) return {particle};
+    if (Extent{box.low, box.high}.holds(particle.position))
+        return Particles(session.world.bed.ranks().is_first() ? 1 : 0, particle);
     session.files.warn("create_atoms single: the place is outside the box, so no particle is made");
     return {};
 }
@@ -213,7 +235,8 @@ void create_atoms(const CreateOrder& order, Session& session) {
     if (order.style == lattice) made = on_lattice(order, region, session);
     if (order.style == random) made = at_random(order, region, session);
     if (order.style == single) made = one_alone(order, session);
-    session.files.print(fmt::format("Created {} atoms\n", made.size()));
+    session.files.print(
+        fmt::format("Created {} atoms\n", session.world.bed.ranks().sum(made.size())));
     if (!session.is_ahead) session.world.bed.add(std::move(made));
 }
 
@@ -246,16 +269,31 @@ Action parse_create_atoms(Arguments& arguments) {
 
 /// The last particles fill the gaps, which gives the ids that LAMMPS gives before its first run.
 template <class Test>
-void delete_and_renumber(Particles& all, const Test& is_deleted) {
-    for (std::size_t n = 0; n < all.size();) {
-        if (is_deleted(all[n])) {
-            all[n] = all.back();
-            all.pop_back();
-        } else {
-            all[n].id = n + 1;
-            ++n;
-        }
+void delete_and_renumber(Particles& all, const Test& is_deleted, Ranks& ranks) {
+    const std::int64_t left = ranks.sum(std::ranges::count_if(all, std::not_fn(is_deleted)));
+    std::int64_t id = ranks.sum_before(std::ssize(all));
+    std::vector<Particle*> gaps;
+    Particles last;
+    for (Particle& particle : all) {
+        particle.id = static_cast<std::uint32_t>(++id);
+        if (id <= left && is_deleted(particle)) gaps.push_back(&particle);
+        if (id > left && !is_deleted(particle)) last.push_back(particle);
     }
+
+    // Until it has arrived, the id of one of the last counts the gaps before its own.
+    std::vector<std::int64_t> gap_ends = ranks.pool(std::vector{std::ssize(gaps)});
+    std::partial_sum(gap_ends.begin(), gap_ends.end(), gap_ends.begin());
+    std::int64_t gap = gap_ends.back() - ranks.sum_before(std::ssize(last));
+    for (Particle& particle : last) particle.id = static_cast<std::uint32_t>(--gap);
+    const auto holder = [&](const Particle& p) {
+        return std::ranges::upper_bound(gap_ends, p.id) - gap_ends.begin();
+    };
+    for (Particle& particle : ranks.deal(std::move(last), holder)) {
+        Particle& filled = *gaps[particle.id - (gap_ends[ranks.rank()] - gaps.size())];
+        particle.id = filled.id;
+        filled = particle;
+    }
+    std::erase_if(all, [&](const Particle& particle) { return particle.id > left; });
 }
 
 Action parse_delete_atoms(Arguments& arguments) {
@@ -267,17 +305,19 @@ Action parse_delete_atoms(Arguments& arguments) {
         const Region* region = by_region ? &session.region(name) : nullptr;
         const Groups group = by_region ? 0 : session.group(name);
         Particles& all = session.world.bed.edit();
-        const std::size_t before = all.size();
+        Ranks& ranks = session.world.bed.ranks();
+        const std::size_t before = ranks.sum(all.size());
         const auto is_deleted = [&](const Particle& particle) {
             return region ? region->contains(particle.position) : particle.is_in(group);
         };
         if (renumbers) {
-            delete_and_renumber(all, is_deleted);
+            delete_and_renumber(all, is_deleted, ranks);
         } else {
             std::erase_if(all, is_deleted);
         }
+        const std::size_t after = ranks.sum(all.size());
         session.files.print(
-            fmt::format("Deleted {} atoms, new total = {}\n", before - all.size(), all.size()));
+            fmt::format("Deleted {} atoms, new total = {}\n", before - after, after));
     };
 }
 

@@ -125,9 +125,8 @@ FixMaker parse_pour(Arguments& arguments) {
         whole.groups |= group;
         whole.region = session.region(*region);
         check_region(whole.region, session);
-        const bool has_ids = plan.continues_ids && !world.bed.view().empty();
         Pour pour(whole, world.box.dimensions, gravity_for_pour(world), world.dt, world.step,
-                  has_ids ? world.bed.view().back().id : 0);
+                  plan.continues_ids ? world.bed.last_id() : 0);
         session.files.print(
             fmt::format("Particle insertion: {} every {} steps, {} by step {:.0f}\n",
                         pour.batch_size(), pour.interval(), plan.count,

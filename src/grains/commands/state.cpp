@@ -26,9 +26,12 @@ void make_change(const Change& change, const Chosen& chosen, Groups evaluated, S
     if (!change.value.variable.empty()) {
         Quantities quantities(session);
         const Column column = quantities.column("v_" + change.value.variable);
-        for (const Particle& particle : session.world.bed.view()) {
-            values.push_back(particle.is_in(evaluated) ? column.of(particle) : 0);
-        }
+        Bed& bed = session.world.bed;
+        const std::vector<const Particle*> members = members_of(bed.view(), evaluated);
+        const std::vector<double> found = evaluate({&column, 1}, members, bed.ranks());
+        values.resize(bed.view().size());
+        for (std::size_t n = 0; n < members.size(); ++n)
+            values[members[n] - bed.view().data()] = found[n];
     }
     Particles& particles = session.world.bed.edit();
     for (std::size_t n = 0; n < particles.size(); ++n) {
@@ -153,7 +156,7 @@ using VelocityAction = std::function<void(Session&, Groups, const VelocityOption
 void set_temperature(Session& session, Groups group, double temperature) {
     World& world = session.world;
     if (session.is_ahead) return;
-    scale_to_temperature(world.bed.edit(), group, world.box.dimensions,
+    scale_to_temperature(world.bed, group, world.box.dimensions,
                          temperature * world.units.boltzmann);
 }
 
@@ -165,9 +168,10 @@ VelocityAction parse_velocity_create(Arguments& arguments) {
         std::vector<Triple> before(options.adds ? particles.size() : 0);
         for (std::size_t n = 0; n < before.size(); ++n) before[n] = particles[n].velocity;
         options.draw.seed = seed;
-        draw_velocities(particles, group, session.world.box.dimensions, options.draw);
-        if (options.zeroes_momentum) remove_momentum(particles, group);
-        if (options.zeroes_rotation) remove_angular_momentum(particles, group, session.world.box);
+        draw_velocities(session.world.bed, group, session.world.box.dimensions, options.draw);
+        if (options.zeroes_momentum) remove_momentum(session.world.bed, group);
+        if (options.zeroes_rotation)
+            remove_angular_momentum(session.world.bed, group, session.world.box);
         set_temperature(session, group, temperature);
         for (std::size_t n = 0; n < before.size(); ++n) {
             if (particles[n].is_in(group)) add_to(particles[n].velocity, before[n]);
@@ -241,8 +245,8 @@ VelocityAction parse_velocity_zero(Arguments& arguments) {
     return [is_angular = arguments.choice("momentum", {"linear", "angular"}) == 1](
                Session& session, Groups group, const VelocityOptions& /*options*/) {
         World& world = session.world;
-        if (is_angular) return remove_angular_momentum(world.bed.edit(), group, world.box);
-        remove_momentum(world.bed.edit(), group);
+        if (is_angular) return remove_angular_momentum(world.bed, group, world.box);
+        remove_momentum(world.bed, group);
     };
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/spheres.h"
 #include "device/capacity.h"
 #include "grains/engine/modules.h"
 #include "neighbors/cell_list.h"
@@ -13,7 +14,6 @@ namespace {
 
 using neighbors::groups_for;
 
-constexpr std::size_t sample_size = 256;
 constexpr std::string_view springs_name = "the contacts' history";
 constexpr Exclusion everything{{GROUP_ALL, GROUP_ALL}, {0, 0}};
 
@@ -28,56 +28,74 @@ Contacts::Contacts(device::Device& device, device::Program& program)
       springs(device, 0),
       wall_springs(device, 0),
       device_(device),
-      sample_(program, "sample_grains"),
+      pick_(program, "pick_grains"),
+      name_(program, "name_springs"),
       keep_(program, "keep_springs"),
       move_(program, "move_grains"),
-      restore_(program, "restore_springs"),
-      sampled_(device, 2 * sample_size) {}
+      restore_(program, "restore_springs") {}
 
-std::vector<Quad> Contacts::take_sample(const Store& store, Groups moving) {
-    const std::size_t size = std::min(store.count, sample_size);
-    sample_(groups_for(size), static_cast<int>(size), static_cast<Word>(store.count),
-            static_cast<Word>(store.pitch), moving, store.now, sampled_);
-    const std::vector<Quad> all = sampled_.read(0, 2 * size);
-    std::vector<Quad> present;
-    for (std::size_t n = 0; n < all.size(); ++n) {
-        if (!std::isnan(all[n % size].w)) present.push_back(all[n]);
-    }
-    return present;
-}
-
-CarryShape Contacts::shape_for(const Store& store, const Rules& rules) const {
+CarryShape Contacts::shape_for(const Store& store, const Rules& rules, int sides) const {
     return {.pitch = static_cast<Word>(store.pitch),
             .wall_pitch = static_cast<Word>(wall_pitch),
             .slice_bits = lists.slice_bits(),
             .keeps_pairs = rules.keeps_pairs ? 1 : 0,
-            .kept_walls = rules.kept_walls};
+            .kept_walls = rules.kept_walls,
+            .sides = sides};
 }
 
-/// It also keeps them, as far as there is room.
-std::size_t Contacts::count_springs(const Store& store, const Rules& rules) {
-    kept_count_.write(std::array<Word, 1>{});
-    keep_(groups_for(listed_), shape_for(store, rules), static_cast<Count>(listed_), store.now,
-          lists.firsts(), lists.slices(), lists.entries(), springs, wall_springs,
-          static_cast<Word>(kept_.size()), kept_, kept_count_);
-    return kept_count_.read(0, 1).front();
-}
-
-Margin Contacts::rebuild(Store& store, const Rules& rules, const Margin& last, const Beat& beat) {
-    const std::vector<Quad> both = take_sample(store, rules.moving);
-    const Sample sample{std::span(both).first(both.size() / 2),
-                        std::span(both).last(both.size() / 2)};
-    const Margin margin = plan_margin(sample, rules.periods, store.sizes, rules.dt, last, beat);
-    const std::size_t kept = count_springs(store, rules);
-    carried_springs = kept;
-    if (kept > kept_.size()) {
-        device::make_room(device_, kept_, kept, springs_name);
-        count_springs(store, rules);
+template <class T, class Launch>
+std::size_t Contacts::collect(device::Buffer<T>& found, const Launch& launch) {
+    for (;;) {
+        counter_.write(std::array<Word, 1>{});
+        launch(static_cast<Word>(found.size()));
+        const std::size_t count = counter_.read(0, 1).front();
+        if (count <= found.size()) return count;
+        device::make_room(device_, found, count, springs_name);
     }
+}
 
-    const std::size_t present =
-        lists.sort(neighbors::plan_grid(store.sizes, sample.places, rules.periods, margin.skin),
-                   store.now, store.count);
+std::vector<Traveller> Contacts::pick(const Store& store, const Territory& core, double share) {
+    const auto limit = static_cast<Word>(std::min(share, 1.0) * UINT32_MAX);
+    const std::size_t count = collect(picked_, [&](Word room) {
+        pick_(groups_for(store.count), core, thinning_factor, limit,
+              static_cast<Count>(store.count), static_cast<Word>(store.pitch), store.now,
+              store.tags, room, picked_, counter_);
+    });
+    return picked_.read(0, count);
+}
+
+void Contacts::launch_keep(const Store& store, const Rules& rules, int sides, Word room) {
+    keep_(groups_for(listed_), shape_for(store, rules, sides), static_cast<Count>(listed_),
+          store.now, lists.firsts(), lists.slices(), lists.entries(), springs, wall_springs, room,
+          kept_, counter_);
+}
+
+std::size_t Contacts::count_springs(const Store& store, const Rules& rules, int sides) {
+    counter_.write(std::array<Word, 1>{});
+    launch_keep(store, rules, sides, 0);
+    return counter_.read(0, 1).front();
+}
+
+void Contacts::keep_springs(const Store& store, const Rules& rules, int sides) {
+    kept_count_ = collect(kept_, [&](Word room) { launch_keep(store, rules, sides, room); });
+}
+
+std::vector<KeptSpring> Contacts::name_springs(const Store& store, const Territory& land) {
+    const std::size_t count = collect(travelling_, [&](Word room) {
+        name_(groups_for(kept_count_), land, static_cast<Count>(kept_count_),
+              static_cast<Word>(store.pitch), kept_, store.now, store.tags, room, travelling_,
+              counter_);
+    });
+    std::vector<KeptSpring> named = travelling_.read(0, count);
+    // All of them are asked for only now and then.
+    if (count > kept_count_ / 2) travelling_ = {device_, 0};
+    return named;
+}
+
+void Contacts::rebuild(Store& store, const Rules& rules, const SphereGrid& grid,
+                       std::span<const KeptSpring> more) {
+    carried_springs = kept_count_ + more.size();
+    const std::size_t present = lists.sort(grid, store.now, store.count);
     const std::size_t padded = neighbors::padded(present);
     move_(groups_for(std::max(store.count, padded)), shape_for(store, rules),
           static_cast<Count>(store.count), static_cast<Count>(present), static_cast<Count>(padded),
@@ -94,14 +112,20 @@ Margin Contacts::rebuild(Store& store, const Rules& rules, const Margin& last, c
     }
     wall_pitch = store.pitch;
     device::make_room(device_, wall_springs, 3 * wall_pitch * rules.wall_slots, springs_name);
-    restore_(groups_for(kept), shape_for(store, rules), static_cast<Count>(kept),
-             static_cast<Word>(present), kept_, lists.destinations(), lists.firsts(),
-             lists.slices(), lists.entries(), springs, wall_springs);
-    return margin;
+    const auto restore = [&](const device::Buffer<KeptSpring>& kept, std::size_t count) {
+        restore_(groups_for(count), shape_for(store, rules), static_cast<Count>(count),
+                 static_cast<Word>(present), kept, lists.destinations(), lists.firsts(),
+                 lists.slices(), lists.entries(), springs, wall_springs);
+    };
+    restore(kept_, kept_count_);
+    device::make_room(device_, travelling_, more.size(), springs_name);
+    travelling_.write(more);
+    restore(travelling_, more.size());
 }
 
 std::size_t Contacts::bytes() const {
-    return lists.bytes() + springs.bytes() + wall_springs.bytes() + kept_.bytes();
+    return lists.bytes() + springs.bytes() + wall_springs.bytes() + kept_.bytes() +
+           travelling_.bytes() + picked_.bytes();
 }
 
 }  // namespace whorl::grains

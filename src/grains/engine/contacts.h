@@ -2,9 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
+#include <vector>
 
 #include "device/kernel.h"
-#include "grains/engine/margin.h"
 #include "grains/engine/rules.h"
 #include "grains/engine/store.h"
 #include "neighbors/pair_lists.h"
@@ -16,11 +17,21 @@ class Contacts {
 public:
     explicit Contacts(device::Device& device);
 
-    /// Sorts the store, drops its absent grains and lists the others. It overwrites `store.next`.
-    Margin rebuild(Store& store, const Rules& rules, const Margin& last, const Beat& beat);
+    /// The own grains outside `core`, in no order. Of those, about `share`, chosen by their ids.
+    std::vector<Traveller> pick(const Store& store, const Territory& core, double share = 1);
 
-    /// Of the springs that live on by these rules, a pair's counting once.
-    std::size_t count_springs(const Store& store, const Rules& rules);
+    /// Sets the springs that live on by these rules aside.
+    void keep_springs(const Store& store, const Rules& rules, int sides);
+    /// Of those, the springs of the own grains outside `land`, by ids.
+    std::vector<KeptSpring> name_springs(const Store& store, const Territory& land);
+
+    /// Sorts the store, drops its absent grains and lists the others. The springs that were kept
+    /// and `more` go into the new lists. It overwrites `store.next`.
+    void rebuild(Store& store, const Rules& rules, const SphereGrid& grid,
+                 std::span<const KeptSpring> more);
+
+    /// Without keeping them.
+    std::size_t count_springs(const Store& store, const Rules& rules, int sides);
     [[nodiscard]] std::size_t bytes() const;
 
     neighbors::PairLists lists;
@@ -34,12 +45,20 @@ private:
 
     Contacts(device::Device& device, device::Program& program);
 
-    /// Their places and then their velocities.
-    std::vector<Quad> take_sample(const Store& store, Groups moving);
-    [[nodiscard]] CarryShape shape_for(const Store& store, const Rules& rules) const;
+    [[nodiscard]] CarryShape shape_for(const Store& store, const Rules& rules,
+                                       int sides = LATER_SIDE) const;
+    void launch_keep(const Store& store, const Rules& rules, int sides, Word room);
+    /// Runs a kernel that counts what it finds, and again with more room if need be.
+    template <class T, class Launch>
+    std::size_t collect(device::Buffer<T>& found, const Launch& launch);
 
     device::Device& device_;
-    device::Kernel<int, Word, Word, Word, const Quad*, Quad*> sample_;
+    device::Kernel<Territory, Word, Word, Count, Word, const Quad*, const SphereTag*, Word,
+                   Traveller*, Word*>
+        pick_;
+    device::Kernel<Territory, Count, Word, const KeptSpring*, const Quad*, const SphereTag*, Word,
+                   KeptSpring*, Word*>
+        name_;
     device::Kernel<CarryShape, Count, const Quad*, const Word*, const Word*, const Word*,
                    const double*, const double*, Word, KeptSpring*, Word*>
         keep_;
@@ -49,9 +68,10 @@ private:
     device::Kernel<CarryShape, Count, Word, const KeptSpring*, const Word*, const Word*,
                    const Word*, Word*, double*, double*>
         restore_;
-    device::Buffer<Quad> sampled_;
-    device::Buffer<KeptSpring> kept_{device_, 0};
-    device::Buffer<Word> kept_count_{device_, 1};
+    device::Buffer<Traveller> picked_{device_, 0};
+    device::Buffer<KeptSpring> kept_{device_, 0}, travelling_{device_, 0};
+    device::Buffer<Word> counter_{device_, 1};
+    std::size_t kept_count_ = 0;
     std::size_t listed_ = 0;  ///< grains in later slots are new
 };
 

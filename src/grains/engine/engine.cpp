@@ -4,7 +4,9 @@
 #include <cmath>
 #include <utility>
 
+#include "core/pooled.h"
 #include "device/capacity.h"
+#include "grains/engine/by_id.h"
 
 namespace whorl::grains {
 namespace {
@@ -12,32 +14,53 @@ namespace {
 /// So many steps are launched before the host looks at their beats.
 constexpr int longest_burst = 512;
 
-Mishap find_lost(const Store& store, std::int64_t step, std::uint32_t id) {
-    const std::vector<SphereTag> tags = store.tags.read(0, store.count);
-    const auto slot =
-        static_cast<std::size_t>(std::ranges::find(tags, id, &SphereTag::id) - tags.begin());
-    return {step, id, xyz(store.now.read(slot, 1).front())};
+/// So many grains tell how thick the lists' skin should be, and how to lay out their cells.
+constexpr double sample_size = 256;
+
+/// In the order of their ids, so that no slot or rank shows in a sum.
+std::vector<Traveller> in_order(std::vector<Traveller> grains) {
+    std::ranges::sort(grains, {}, [](const Traveller& grain) { return grain.tag.id; });
+    return grains;
 }
 
-/// The fastest grain, or of those with a NaN the first.
-Mishap find_broken(const Particles& particles, std::int64_t step) {
-    const Particle worst = std::ranges::max(particles, {}, [](const Particle& particle) {
-        const double size = squared_norm(particle.velocity) + squared_norm(particle.force);
-        return std::isnan(size) ? HUGE_VAL : size;
-    });
-    return {step, worst.id, worst.position};
+std::vector<Quad> places_of(std::span<const Traveller> grains) {
+    std::vector<Quad> places;
+    for (const Traveller& grain : grains) places.push_back(grain.planes[PLACE_PLANE]);
+    return places;
 }
 
 }  // namespace
 
-Engine::Engine(device::Device& device)
-    : store_(device),
+Mishap Engine::find_lost(std::int64_t step, std::uint32_t id) {
+    const std::vector<SphereTag> tags = store_.tags.read(0, store_.count);
+    const auto slot =
+        static_cast<std::size_t>(std::ranges::find(tags, id, &SphereTag::id) - tags.begin());
+    const std::vector<Quad> place = ranks_.pool(store_.now.read(slot, slot < tags.size() ? 1 : 0));
+    return {step, id, xyz(place.at(0))};
+}
+
+/// The fastest grain, or of those with a NaN the first.
+Mishap Engine::find_broken(const Particles& particles, std::int64_t step) {
+    const auto badness = [](const Particle& particle) {
+        const double size = squared_norm(particle.velocity) + squared_norm(particle.force);
+        return std::pair(std::isnan(size) ? HUGE_VAL : size, -std::int64_t{particle.id});
+    };
+    Particles own;
+    if (!particles.empty()) own = {std::ranges::max(particles, {}, badness)};
+    const Particle worst = std::ranges::max(ranks_.pool(own), {}, badness);
+    return {step, worst.id, worst.position};
+}
+
+Engine::Engine(device::Device& device, const grid::Partition& partition)
+    : ranks_(*partition.ranks),
+      store_(device),
       contacts_(device),
       stepper_(device, {}),
-      totaller_(device),
+      totaller_(device, ranks_),
       beats_(device, longest_burst + 1),
       fixes_(device, 0) {
     store_.append({});
+    if (!ranks_.is_alone()) borders_.emplace(device, partition);
 }
 
 void Engine::forget_reports() {
@@ -47,12 +70,24 @@ void Engine::forget_reports() {
 
 void Engine::write(Particles& particles) {
     close_run();
-    store_.write(particles);
+    sizes_ = {};
+    for (const Particle& particle : particles) sizes_.add(particle.radius);
+    sizes_ = merge_over(ranks_, sizes_);
+    population_ = ranks_.sum(particles.size());
+    if (borders_) {
+        borders_->write(store_, particles, coming_periods_);
+    } else {
+        store_.write(particles);
+    }
     forget_reports();
 }
 
 void Engine::insert(std::span<const Particle> particles) {
-    store_.append(particles);
+    const std::int64_t first = ranks_.share_start(std::ssize(particles), ranks_.rank());
+    store_.append(particles.subspan(
+        first, ranks_.share_start(std::ssize(particles), ranks_.rank() + 1) - first));
+    for (const Particle& particle : particles) sizes_.add(particle.radius);
+    population_ += particles.size();
     has_unlisted_ = true;
     forget_reports();
 }
@@ -69,6 +104,10 @@ void Engine::open_run(Rules rules) {
     rebuild();
     send_beats(1);
     rebuilds_ = 0;
+    keep_all_springs();
+}
+
+void Engine::keep_all_springs() {
     rules_.keeps_pairs = true;
     rules_.kept_walls = (1U << rules_.wall_slots) - 1;
 }
@@ -87,8 +126,53 @@ void Engine::close_run() {
     forget_reports();
 }
 
+Margin Engine::next_margin() {
+    const double share = sample_size / static_cast<double>(std::max<std::size_t>(population_, 1));
+    const std::vector<Traveller> sample =
+        in_order(ranks_.pool(contacts_.pick(store_, no_land, share)));
+    std::vector<Quad> velocities;
+    for (const Traveller& grain : sample)
+        velocities.push_back((grain.tag.groups & rules_.moving) != 0 ? grain.planes[MOTION_PLANE]
+                                                                     : Quad{});
+    sampled_places_ = places_of(sample);
+    return plan_margin({sampled_places_, velocities}, rules_.periods, sizes_, rules_.dt, margin_,
+                       last_beat_);
+}
+
+void Engine::relist(std::vector<KeptSpring> springs, SlotMap slots) {
+    contacts_.keep_springs(store_, rules_, kept_sides());
+    if (borders_) {
+        const double reach = sizes_.longest_contact() + margin_.skin;
+        std::ranges::copy(borders_->migrate(store_, contacts_, rules_, reach, slots),
+                          std::back_inserter(springs));
+    }
+    const auto count = static_cast<double>(std::max<std::size_t>(store_.count, 1));
+    if (borders_ || sampled_places_.empty())
+        sampled_places_ = places_of(contacts_.pick(store_, no_land, sample_size / count));
+    const double share = borders_ ? count / static_cast<double>(population_ + 1) : 1;
+    contacts_.rebuild(
+        store_, rules_,
+        neighbors::plan_grid(sizes_.scaled(share), sampled_places_, rules_.periods, margin_.skin),
+        by_slots(std::move(springs), slots));
+    if (borders_) borders_->follow_sort(store_, contacts_);
+}
+
 void Engine::rebuild() {
-    margin_ = contacts_.rebuild(store_, rules_, margin_, last_beat_);
+    if (borders_) {
+        borders_->take_ghosts(store_, rules_);
+        borders_->balance(store_, rules_.periods);
+    }
+    margin_ = next_margin();
+    relist();
+    const std::size_t bytes = needed_bytes();
+    const Listing own{store_.count - (borders_ ? borders_->ghost_count() : 0),
+                      contacts_.lists.length(), bytes, bytes, bytes};
+    listing_ = ranks_.reduce(own, [](const Listing& a, const Listing& b) {
+        return Listing{a.grains + b.grains, a.entries + b.entries,
+                       std::min(a.least_bytes, b.least_bytes), std::max(a.most_bytes, b.most_bytes),
+                       a.all_bytes + b.all_bytes};
+    });
+    population_ = listing_.grains;
     last_beat_ = margin_.first_beat;
     has_unlisted_ = false;
     ++rebuilds_;
@@ -109,7 +193,8 @@ Stepping Engine::stepping() const {
     step.crowded = contacts_.lists.crowded_count();
     step.is_loose = contacts_.carried_springs < store_.count ? 1 : 0;
     step.law = rules_.law.value_or(ContactLaw{});
-    step.frozen = rules_.frozen;
+    step.frozen = rules_.frozen_groups();
+    step.part = ALL_SLICES;
     step.moving = rules_.moving;
     step.spinning = rules_.spinning;
     step.discs = rules_.discs;
@@ -123,7 +208,7 @@ Stepping Engine::stepping() const {
     std::ranges::copy(rules_.high, step.high);
     for (int axis = 0; axis < 3; ++axis) {
         const bool wraps = rules_.periods.length[axis] > 0;
-        const double reach = wraps ? 1.001 * store_.sizes.longest_contact() : -HUGE_VAL;
+        const double reach = wraps ? 1.001 * sizes_.longest_contact() : -HUGE_VAL;
         step.inner_low[axis] = rules_.low[axis] + reach;
         step.inner_high[axis] = rules_.high[axis] - reach;
     }
@@ -140,8 +225,8 @@ void Engine::launch(const Stepper& stepper, const Kernel& kernel, Stepping step,
     const int groups = stepper.fit(step);
     neighbors::PairLists& lists = contacts_.lists;
     kernel(groups, step, store_.now, store_.next, lists.firsts(), lists.slices(), lists.crowded(),
-           lists.entries(), contacts_.springs, contacts_.wall_springs, fixes_, store_.tags, beats_,
-           more...);
+           borders_ ? borders_->rim() : lists.crowded(), lists.entries(), contacts_.springs,
+           contacts_.wall_springs, fixes_, store_.tags, beats_, more...);
 }
 
 void Engine::send_beats(int steps) {
@@ -160,6 +245,20 @@ void Engine::send_fixes(int steps) {
     fixes_.write(table);
 }
 
+void Engine::launch_step(Stepping step) {
+    if (borders_) {
+        Stepping inner = step;
+        inner.part = INNER_SLICES;
+        inner.crowded = 0;
+        launch(stepper_, stepper_.advance, inner);
+        borders_->take_ghosts(store_, rules_);
+        step.part = RIM_SLICES;
+    }
+    launch(stepper_, stepper_.advance, step);
+    std::swap(store_.now, store_.next);
+    if (borders_) borders_->send_ghosts(store_);
+}
+
 int Engine::take_burst(int steps) {
     send_beats(steps);
     if (rules_.fixes_vary) send_fixes(steps - 1);
@@ -167,11 +266,13 @@ int Engine::take_burst(int steps) {
         Stepping step = stepping();
         step.beat = beat;
         if (rules_.fixes_vary) step.first_fix = (beat - 1) * step.fix_count;
-        launch(stepper_, stepper_.advance, step);
-        std::swap(store_.now, store_.next);
+        launch_step(step);
         phase_ = Phase::stepping;
     }
-    const std::vector<Beat> beats = beats_.read(1, steps);
+    std::vector<Beat> beats = beats_.read(1, steps);
+    beats.back() = ranks_.reduce(beats.back(), [](const Beat& a, const Beat& b) {
+        return Beat{a.used, std::max(a.closing, b.closing), std::max(a.lost, b.lost)};
+    });
     const auto end = std::ranges::find(beats, HALTED, &Beat::used);
     const auto taken = static_cast<int>(end - beats.begin());
     if ((steps - taken) % 2 != 0) std::swap(store_.now, store_.next);
@@ -181,7 +282,7 @@ int Engine::take_burst(int steps) {
     if (last_beat_.closing >= NOT_FINITE) {
         breakdown_ = find_broken(store_.read(), step_ + taken - 1);
     } else if (lossy != end && !loss_) {
-        loss_ = find_lost(store_, step_ + (lossy - beats.begin()) + 1, lossy->lost);
+        loss_ = find_lost(step_ + (lossy - beats.begin()) + 1, lossy->lost);
     }
     step_ += taken;
     if (rules_.fixes_vary) {
@@ -200,9 +301,11 @@ std::int64_t Engine::advance(std::int64_t steps) {
         const std::int64_t left = WHOLE_SKIN - USED_AFTER(last_beat_, margin_.strain);
         const std::int64_t foreseen =
             left / (std::int64_t{last_beat_.closing} + margin_.strain) + 2;
-        taken += take_burst(
-            static_cast<int>(std::min({steps - taken, foreseen, std::int64_t{longest_burst}})));
+        // Several ranks have to agree on each step's beat.
+        const std::int64_t most = borders_ ? 1 : longest_burst;
+        taken += take_burst(static_cast<int>(std::min({steps - taken, foreseen, most})));
     }
+    if (borders_) borders_->take_ghosts(store_, rules_);
     return taken;
 }
 
@@ -214,8 +317,26 @@ void Engine::inspect(int report) {
     launch(stepper_, stepper_.inspect, stepping(), report);
 }
 
+Particles Engine::by_id(Particles own) {
+    for (Particle& particle : own) particle.home = ranks_.rank();
+    return sorted_by_id(std::move(own), ranks_);
+}
+
+std::size_t Engine::touching_pairs() {
+    return ranks_.sum(contacts_.count_springs(store_, {}, BOTH_SIDES)) / 2;
+}
+
+std::size_t Engine::needed_bytes() const {
+    const bool has_springs = rules_.law && rules_.law->tangential == TANGENTIAL_SPRING;
+    constexpr std::size_t word = sizeof(std::uint32_t);
+    const std::size_t per_grain = 2 * (GRAIN_PLANES * sizeof(Quad) + sizeof(SphereTag)) + 3 * word +
+                                  rules_.wall_slots * sizeof(Triple);
+    return store_.count * per_grain +
+           contacts_.lists.length() * (word + (has_springs ? sizeof(Triple) : 0));
+}
+
 Particles Engine::read() {
-    if (phase_ == Phase::closed) return store_.read();
+    if (phase_ == Phase::closed) return by_id(store_.read());
     inspect(REPORT_FORCE_AND_VIRIAL);
     Particles particles = store_.read();
     store_.read_report(PLACE_PLANE, &Particle::force, particles);
@@ -223,7 +344,7 @@ Particles Engine::read() {
     store_.read_report(SPIN_PLANE, &Particle::spin, particles);
     inspect(REPORT_TORQUE);
     store_.read_report(PLACE_PLANE, &Particle::torque, particles);
-    return particles;
+    return by_id(std::move(particles));
 }
 
 Sprites Engine::sprites(const SpriteRequest& request) {

@@ -21,6 +21,12 @@ struct Sample {
 
 /// It changes the speed of a run, never its result.
 struct Margin {
+    void keep(auto& archive) {
+        archive("skin", skin)("flow", flow)("speed_per_unit", speed_per_unit)("strain", strain);
+        archive("first_beat", first_beat)("plain_speed", plain_speed);
+        archive("plain_rebuilds", plain_rebuilds);
+    }
+
     double skin = 1;
     LinearFlow flow{};
     double speed_per_unit = 0;

@@ -11,6 +11,10 @@ namespace whorl::grains {
 
 /// All that holds for the length of a run.
 struct Rules {
+    /// `frozen` as the kernels test it. If that is every grain, it must not need GROUP_ALL, which
+    /// ghosts lack.
+    [[nodiscard]] Groups frozen_groups() const { return frozen == GROUP_ALL ? ~Groups{0} : frozen; }
+
     std::int64_t first_step = 0;
     double dt = 0;
     std::optional<ContactLaw> law;  ///< of pairs

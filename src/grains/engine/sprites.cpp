@@ -77,7 +77,7 @@ Sprites SpritePicker::operator()(const Store& store, const SpriteRequest& reques
         std::min(pick_sprites_.resident_groups(), static_cast<int>(store.count / 2048 + 1));
 
     Sprites sprites;
-    count_sprites_(groups, choice, store.now, counter_);
+    count_sprites_(groups, choice, store.now, store.tags, counter_);
     sprites.in_request = take_counter();
     choice.thinning_limit = thinning_limit(request.most, sprites.in_request);
 

@@ -26,7 +26,7 @@ private:
     SpritePicker(device::Device& device, device::Program& program);
     std::uint32_t take_counter();
 
-    device::Kernel<SpriteChoice, const Quad*, std::uint32_t*> count_sprites_;
+    device::Kernel<SpriteChoice, const Quad*, const SphereTag*, std::uint32_t*> count_sprites_;
     device::Kernel<SpriteChoice, const Quad*, const Quad*, const SphereTag*, std::uint32_t*, float*>
         pick_sprites_;
     device::Buffer<std::uint32_t> counter_;

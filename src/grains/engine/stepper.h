@@ -28,9 +28,10 @@ struct StepShape {
 /// The compiled step.
 struct Stepper {
     template <class... More>
-    using Kernel = device::Kernel<Stepping, const Quad*, Quad*, const std::uint32_t*,
-                                  const std::uint32_t*, const std::uint32_t*, std::uint32_t*,
-                                  double*, double*, const ForceFix*, SphereTag*, Beat*, More...>;
+    using Kernel =
+        device::Kernel<Stepping, const Quad*, Quad*, const std::uint32_t*, const std::uint32_t*,
+                       const std::uint32_t*, const std::uint32_t*, std::uint32_t*, double*, double*,
+                       const ForceFix*, SphereTag*, Beat*, More...>;
 
     Stepper(device::Device& device, const StepShape& wanted);
 

@@ -23,6 +23,10 @@ double marks_of(const Particle& particle) {
                                  particle.groups);
 }
 
+std::uint32_t touched_walls_in(double marks) {
+    return static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(marks) >> FIRST_WALL_BIT);
+}
+
 SphereTag tag_of(const Particle& particle) {
     SphereTag tag{particle.id, particle.groups, static_cast<std::uint16_t>(particle.type), {}};
     std::ranges::transform(particle.image, tag.image, [](int n) { return static_cast<short>(n); });
@@ -92,7 +96,6 @@ void Store::write_slots(std::size_t first, std::size_t end, const ParticleAt& pa
             planes[MOTION_PLANE].push_back(quad_of(particle.velocity, particle.mass));
             planes[SPIN_PLANE].push_back(quad_of(particle.spin, marks_of(particle)));
             their_tags.push_back(tag_of(particle));
-            if (particle.is_in(GROUP_ALL)) sizes.add(particle.radius);
         }
         for (int number = 0; number < GRAIN_PLANES; ++number) {
             now.write(planes[number], number * pitch + first);
@@ -113,7 +116,6 @@ void Store::write(Particles& particles) {
         }
         in_slot[particle.slot] = &particle;
     }
-    sizes = {};
     write_slots(
         0, in_slot.size(), [&](std::size_t slot) -> auto& { return *in_slot[slot]; });
 }
@@ -126,10 +128,15 @@ void Store::append(std::span<const Particle> particles) {
         });
 }
 
+void Store::grow_to(std::size_t slots) {
+    reserve(slots);
+    count = slots;
+}
+
 std::vector<std::uint64_t> Store::keys() const {
     std::vector<std::uint64_t> keys(count);
     for_each_value(tags, 0, count, [&](std::size_t slot, const SphereTag& tag) {
-        keys[slot] = std::uint64_t{tag.id} << 32 | slot;
+        keys[slot] = (tag.id & PASSIVE_SPHERE) != 0 ? 0 : std::uint64_t{tag.id} << 32 | slot;
     });
     for_each_value(now, 0, count, [&](std::size_t slot, const Quad& place) {
         if (std::isnan(place.w)) keys[slot] = 0;
@@ -169,18 +176,18 @@ Particles Store::read() const {
     read_plane(MOTION_PLANE, &Particle::velocity, [](Particle& to, double w) { to.mass = w; });
     read_plane(SPIN_PLANE, &Particle::spin, [](Particle& to, double w) {
         to.groups = static_cast<Groups>(std::bit_cast<std::uint64_t>(w));
+        to.touched_walls = touched_walls_in(w);
     });
     return particles;
 }
 
 void Store::read_report(int plane, Triple Particle::*member, Particles& particles) const {
-    for_each_particle(
-        next, plane * pitch, count, particles, [&](Particle& particle, const Quad& quad) {
-            particle.*member = xyz(quad);
-            if (plane != SPIN_PLANE) return;
-            particle.touched_walls =
-                static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(quad.w) >> FIRST_WALL_BIT);
-        });
+    for_each_particle(next, plane * pitch, count, particles,
+                      [&](Particle& particle, const Quad& quad) {
+                          particle.*member = xyz(quad);
+                          if (plane == SPIN_PLANE)
+                              particle.touched_walls = touched_walls_in(quad.w);
+                      });
 }
 
 }  // namespace whorl::grains

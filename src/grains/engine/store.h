@@ -6,7 +6,6 @@
 
 #include "device/buffer.h"
 #include "grains/particle.h"
-#include "neighbors/sphere_grid.h"
 
 namespace whorl::grains {
 
@@ -18,8 +17,10 @@ struct Store {
     /// other slots become absent.
     void write(Particles& particles);
     void append(std::span<const Particle> particles);
+    /// Makes room, and leaves the new slots to the caller.
+    void grow_to(std::size_t slots);
 
-    /// The grains that are present, as `now` has them.
+    /// Its own grains that are present, as `now` has them.
     [[nodiscard]] Particles read() const;
     /// Sets a vector of each of those particles from a plane of `next`.
     void read_report(int plane, Triple Particle::*member, Particles& particles) const;
@@ -37,7 +38,6 @@ struct Store {
     device::Device& device;
     std::size_t count = 0;  ///< of slots in use, by absent grains too
     std::size_t pitch = 0;
-    neighbors::Sizes sizes;
     device::Buffer<Quad> now{device, 0}, next{device, 0};
     device::Buffer<SphereTag> tags{device, 0}, spare_tags{device, 0};
 

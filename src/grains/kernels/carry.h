@@ -1,23 +1,27 @@
 // Takes grains and the springs of their contacts through a rebuild of the lists.
-#include "grains/kernels/types.h"
+#include "grains/kernels/marks.h"
 #include "neighbors/kernels/nearest.h"
-#include "neighbors/kernels/share.h"
 
-/// The marks of a grain, as two words.
-FUNCTION GLOBAL uint* marks_of(GLOBAL const Quad* state, uint pitch, wide i) {
-    return (GLOBAL uint*)&state[SPIN_PLANE * (wide)pitch + i].w;
+FUNCTION bool is_within(Territory land, Quad at) {
+    return at.x >= land.low[0] && at.x < land.high[0] && at.y >= land.low[1] &&
+           at.y < land.high[1] && at.z >= land.low[2] && at.z < land.high[2];
 }
 
-/// `count` grains, spread without any regular stride, as their places and then their velocities.
-KERNEL void sample_grains(int count, uint grains, uint pitch, uint moving, GLOBAL const Quad* state,
-                          GLOBAL Quad* sample) {
-    FOR_EACH_POINT (k, count) {
-        const uint golden = (uint)k * 0x9E3779B9U;
-        const wide i = (uint)count == grains ? k : (wide)((uwide)golden * grains >> 32);
-        const Quad at_rest = {0, 0, 0, 0};
-        sample[k] = state[i];
-        sample[count + k] = at_rest;
-        if (marks_of(state, pitch, i)[0] & moving) sample[count + k] = state[pitch + i];
+/// The own grains outside `core` whose id times `factor` is at most `limit`, in no order. Adds
+/// their number to `total`; if that exceeds `room`, the host makes more and asks again.
+KERNEL void pick_grains(Territory core, uint factor, uint limit, wide count, uint pitch,
+                        GLOBAL const Quad* state, GLOBAL const SphereTag* tags, uint room,
+                        GLOBAL Traveller* picked, GLOBAL uint* total) {
+    FOR_EACH_POINT (i, count) {
+        if (tags[i].id * factor > limit || is_within(core, state[i]) || !is_own(state, pitch, i))
+            continue;
+        const uint at = fetch_add(total, 1U);
+        if (at >= room) continue;
+        UNROLL for (int plane = 0; plane < GRAIN_PLANES; ++plane) {
+            picked[at].planes[plane] = state[plane * (wide)pitch + i];
+        }
+        picked[at].tag = tags[i];
+        picked[at].slot = (uint)i;
     }
 }
 
@@ -40,7 +44,11 @@ FUNCTION uint collect_springs(OldLists old, uint i, GLOBAL KeptSpring* kept, uin
     GLOBAL const uint* list = old.entries + list_start(old.slices, old.shape.slice_bits, i);
     for (uint k = 0; k < length; ++k) {
         const uint entry = list[k << old.shape.slice_bits];
-        const bool is_mine = (entry & ENTRY_TOUCHES) & (entry / ENTRY_UNIT < i);
+        bool is_mine = (entry & ENTRY_TOUCHES) & (entry / ENTRY_UNIT < i);
+        if (old.shape.sides != LATER_SIDE && (entry & ENTRY_TOUCHES) && !is_mine) {
+            is_mine = old.shape.sides == BOTH_SIDES ||
+                      !is_own(old.state, old.shape.pitch, entry / ENTRY_UNIT);
+        }
         if (count < room && is_mine) {
             GLOBAL const double* spring = old.springs + 3 * (wide)(first + k);
             const KeptSpring one = {{spring[0], spring[1], spring[2]}, i, entry / ENTRY_UNIT};
@@ -75,6 +83,29 @@ KERNEL void keep_springs(CarryShape shape, wide count, GLOBAL const Quad* state,
     uint at = reserve_together(share, total, own);
     if (own == 0 || at + own > room) return;
     FOR_EACH_POINT (i, count) at += collect_springs(old, (uint)i, kept + at, room - at);
+}
+
+FUNCTION bool is_leaving(Territory land, GLOBAL const Quad* state, uint pitch, uint i) {
+    return !is_within(land, state[i]) && is_own(state, pitch, i);
+}
+
+/// Of the kept springs, those of the own grains outside `land`, by ids. Counted like `pick_grains`.
+KERNEL void name_springs(Territory land, wide count, uint pitch, GLOBAL const KeptSpring* kept,
+                         GLOBAL const Quad* state, GLOBAL const SphereTag* tags, uint room,
+                         GLOBAL KeptSpring* named, GLOBAL uint* total) {
+    FOR_EACH_POINT (n, count) {
+        KeptSpring one = kept[n];
+        const bool is_wall = one.other >= WALL_AS_OTHER;
+        if (!is_leaving(land, state, pitch, one.grain) &&
+            (is_wall || !is_leaving(land, state, pitch, one.other))) {
+            continue;
+        }
+        one.grain = tags[one.grain].id & ~PASSIVE_SPHERE;
+        one.other =
+            is_wall ? one.other - WALL_AS_OTHER + WALL_AS_ID : tags[one.other].id & ~PASSIVE_SPHERE;
+        const uint at = fetch_add(total, 1U);
+        if (at < room) named[at] = one;
+    }
 }
 
 /// Of `count` grains `present` are. Both copies of the state need absent ones up to `padded`; the

@@ -73,6 +73,7 @@ typedef struct {
     GLOBAL const uint* firsts;
     GLOBAL const uint* slices;
     GLOBAL const uint* crowded;
+    GLOBAL const uint* rim;  ///< whether each slice is in it
     GLOBAL uint* entries;
     GLOBAL double* springs;       ///< three for each entry, list after list
     GLOBAL double* wall_springs;  ///< a plane for each component of each wall

@@ -4,10 +4,11 @@
 #include "grains/kernels/types.h"
 
 /// False for an absent grain, whose radius is NaN.
-FUNCTION bool is_wanted(const SpriteChoice* choice, Quad place) {
-    return place.x + place.w >= choice->low[0] && place.x - place.w <= choice->high[0] &&
-           place.y + place.w >= choice->low[1] && place.y - place.w <= choice->high[1] &&
-           place.z + place.w >= choice->low[2] && place.z - place.w <= choice->high[2];
+FUNCTION bool is_wanted(const SpriteChoice* choice, Quad place, uint id) {
+    return (id & PASSIVE_SPHERE) == 0 && place.x + place.w >= choice->low[0] &&
+           place.x - place.w <= choice->high[0] && place.y + place.w >= choice->low[1] &&
+           place.y - place.w <= choice->high[1] && place.z + place.w >= choice->low[2] &&
+           place.z - place.w <= choice->high[2];
 }
 
 FUNCTION float part_of_quad(Quad quad, int part) {
@@ -28,15 +29,17 @@ FUNCTION float part_of_tag(GLOBAL const SphereTag* tag, int part) {
               end = (wide)(count) * (group_id() + 1) / group_count();   \
          i < end; i += GROUP_SIZE)
 
-KERNEL void count_sprites(SpriteChoice choice, GLOBAL const Quad* state, GLOBAL uint* counter) {
+KERNEL void count_sprites(SpriteChoice choice, GLOBAL const Quad* state,
+                          GLOBAL const SphereTag* tags, GLOBAL uint* counter) {
     uint count = 0;
-    FOR_EACH_GRAIN(i, choice.count) count += is_wanted(&choice, state[i]) ? 1 : 0;
+    FOR_EACH_GRAIN(i, choice.count) count += is_wanted(&choice, state[i], tags[i].id) ? 1 : 0;
     if (count > 0) fetch_add(counter, count);
 }
 
 FUNCTION bool is_shown(const SpriteChoice* choice, GLOBAL const Quad* place,
                        GLOBAL const SphereTag* tag) {
-    return tag->id * choice->thinning_factor <= choice->thinning_limit && is_wanted(choice, *place);
+    return tag->id * choice->thinning_factor <= choice->thinning_limit &&
+           is_wanted(choice, *place, tag->id);
 }
 
 /// An item claims the room for all its sprites at once. `counter` may end above `most`.

@@ -7,13 +7,13 @@
 #include "grains/kernels/step_cpu.h"
 #endif
 
-#define STEP_PARAMETERS                                                                    \
-    Stepping step, GLOBAL const Quad *now, GLOBAL Quad *next, GLOBAL const uint *firsts,   \
-        GLOBAL const uint *slices, GLOBAL const uint *crowded, GLOBAL uint *entries,       \
-        GLOBAL double *springs, GLOBAL double *wall_springs, GLOBAL const ForceFix *fixes, \
-        GLOBAL SphereTag *tags, GLOBAL Beat *beats
+#define STEP_PARAMETERS                                                                  \
+    Stepping step, GLOBAL const Quad *now, GLOBAL Quad *next, GLOBAL const uint *firsts, \
+        GLOBAL const uint *slices, GLOBAL const uint *crowded, GLOBAL const uint *rim,   \
+        GLOBAL uint *entries, GLOBAL double *springs, GLOBAL double *wall_springs,       \
+        GLOBAL const ForceFix *fixes, GLOBAL SphereTag *tags, GLOBAL Beat *beats
 #define STEP_ARRAYS \
-    { now, next, firsts, slices, crowded, entries, springs, wall_springs, fixes, tags, beats }
+    { now, next, firsts, slices, crowded, rim, entries, springs, wall_springs, fixes, tags, beats }
 
 KERNEL void advance_grains(STEP_PARAMETERS) {
     GROUP_ARRAY(double, shared, SHARED_DOUBLES);

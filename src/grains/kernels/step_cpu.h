@@ -184,12 +184,20 @@ FUNCTION void step_batch(const Stepping* step, Arrays arrays, Errand errand, uin
     }
 }
 
+FUNCTION bool is_in_part(const Stepping* step, Arrays arrays, int first, int end) {
+    if (step->part == ALL_SLICES) return true;
+    uint is_rim = 0;
+    for (int i = first; i < end; i += SPHERE_PADDING) is_rim |= arrays.rim[i / SPHERE_PADDING];
+    return is_rim == (uint)step->part;
+}
+
 enum { SHARED_DOUBLES = 1 };
 
 FUNCTION void step_group(const Stepping* step, Arrays arrays, Errand errand, double* /*shared*/) {
     const int begin = group_id() * step->tile;
     const int end = least(begin + step->tile, (int)step->count);
     for (int first = begin; first < end; first += BATCH_GRAINS) {
-        step_batch(step, arrays, errand, first, least(first + BATCH_GRAINS, end));
+        const int after = least(first + BATCH_GRAINS, end);
+        if (is_in_part(step, arrays, first, after)) step_batch(step, arrays, errand, first, after);
     }
 }

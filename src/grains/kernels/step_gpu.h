@@ -63,6 +63,7 @@ FUNCTION void prefetch_slice(Arrays arrays, uint i) {
 
 FUNCTION void step_grain(const Stepping* step, Arrays arrays, Errand errand, uint i) {
     if (i >= step->count) return;
+    if (step->part != ALL_SLICES && arrays.rim[i / SPHERE_PADDING] != (uint)step->part) return;
     GLOBAL uint* list = arrays.entries + list_start(arrays.slices, step->slice_bits, i);
     const uint begin = arrays.firsts[i];
     const uint end = arrays.firsts[i + 1];

@@ -36,7 +36,8 @@ KERNEL void total_grains(wide count, wide pitch, uint group, int is_report,
     const wide end = count * (group_id() + 1) / group_count();
     for (wide i = count * group_id() / group_count() + item_id(); i < end; i += GROUP_SIZE) {
         GLOBAL const Quad* spin = moving + SPIN_PLANE * pitch + i;
-        if ((*(GLOBAL const uint*)&spin->w & group) == 0) continue;
+        const uint groups = *(GLOBAL const uint*)&spin->w;
+        if ((groups & group) == 0 || (groups & GROUP_ALL) == 0) continue;
         const Quad place = state[i];
         const Quad motion = moving[MOTION_PLANE * pitch + i];
         add_term(&totals.sums[SUM_MASS], motion.w);
@@ -52,13 +53,15 @@ KERNEL void total_grains(wide count, wide pitch, uint group, int is_report,
     if (item_id() == 0) parts[group_id()] = totals;
 }
 
-/// As one group. The first digit of each sum of the first part becomes the value of the whole.
-KERNEL void total_parts(int count, GLOBAL GrainTotals* parts) {
+/// As one group. The first part becomes the whole, and if it `concludes`, the first digit of each
+/// sum its value.
+KERNEL void total_parts(int count, int concludes, GLOBAL GrainTotals* parts) {
     GROUP_ARRAY(GrainTotals, scratch, GROUP_SIZE);
     GrainTotals totals = no_totals();
     for (int n = item_id(); n < count; n += GROUP_SIZE) totals = merged_totals(totals, parts[n]);
     FOLD_OVER_GROUP(totals, scratch, merged_totals)
-    UNROLL for (int n = 0; n < SUM_KINDS; ++n) totals.sums[n].digits[0] =
-        value_of_sum(totals.sums[n]);
+    UNROLL for (int n = 0; n < SUM_KINDS; ++n) {
+        if (concludes) totals.sums[n].digits[0] = value_of_sum(totals.sums[n]);
+    }
     if (item_id() == 0) parts[0] = totals;
 }

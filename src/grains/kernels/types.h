@@ -68,6 +68,9 @@ typedef struct {
 } Beat;
 #define USED_AFTER(beat, strain) ((beat).used + (int)(beat).closing + (strain))
 
+/// The rim is the slices that may have ghosts among their partners.
+enum { INNER_SLICES, RIM_SLICES, ALL_SLICES };
+
 typedef struct {
     unsigned count, pitch;  ///< of the grains, and of the planes
     unsigned wall_pitch;
@@ -76,6 +79,7 @@ typedef struct {
     int is_loose;  ///< with few contacts it pays a GPU to fetch their springs early
     int tile;      ///< a CPU's group takes so many grains
     int streams;   ///< whether it writes them past the caches
+    int part;      ///< of the slices of SPHERE_PADDING grains
 
     ContactLaw law;
     unsigned frozen, moving, spinning, discs;  ///< groups
@@ -99,11 +103,16 @@ typedef struct {
 /// What `inspect` leaves in the plane of the places.
 enum { REPORT_FORCE_AND_VIRIAL, REPORT_TORQUE };
 
+/// Which of a pair answers for its spring: the later, also one whose partner is not this rank's
+/// own, or both.
+enum { LATER_SIDE, OWN_SIDE, BOTH_SIDES };
+
 typedef struct {
     unsigned pitch, wall_pitch;
     int slice_bits;
     int keeps_pairs;
     unsigned kept_walls;  ///< a bit for each slot
+    int sides;
 } CarryShape;
 
 /// The spring of a contact, while the lists are rebuilt. That of a pair is kept for one side.
@@ -113,6 +122,27 @@ typedef struct {
     unsigned other;  ///< a grain, or WALL_AS_OTHER plus a slot
 } KeptSpring;
 enum { WALL_AS_OTHER = 1 << 30 };
+
+/// A spring on its way to another rank or into a checkpoint names its grains by their ids, and a
+/// wall by this plus its slot.
+#define WALL_AS_ID 0x80000000U
+
+/// All of a grain but its springs.
+typedef struct {
+    Quad planes[GRAIN_PLANES];
+    SphereTag tag;
+    unsigned slot;
+    unsigned unused[3];
+} Traveller;
+
+/// With the lower faces and without the upper.
+typedef struct {
+    double low[3], high[3];
+} Territory;
+
+/// A ghost is the copy of another rank's grain. It has a passive tag and is not in GROUP_ALL, so it
+/// is never counted or lost. Its partners need only know whether it is frozen.
+#define GHOST_GROUPS(groups, frozen) ((groups) & (frozen) ? (frozen) & ~1U : 0U)
 
 enum { SUM_MASS, SUM_MV2, SUM_MR2W2, SUM_VIRIAL, SUM_KINDS };
 

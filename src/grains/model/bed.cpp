@@ -3,19 +3,33 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/pooled.h"
 #include "device/capacity.h"
 #include "grains/fault.h"
 #include "grains/model/region.h"
 
 namespace whorl::grains {
 
+namespace {
+
+void note_class(Census& census, Groups groups, const Census::Class& one) {
+    Census::Class& like = census.classes.try_emplace(groups, one).first->second;
+    like = {std::min(like.least_radius, one.least_radius),
+            std::min(like.least_mass, one.least_mass)};
+}
+
+}  // namespace
+
 void Census::add(const Particle& particle) {
-    Class& like =
-        classes.try_emplace(particle.groups, Class{particle.radius, particle.mass}).first->second;
-    like.least_radius = std::min(like.least_radius, particle.radius);
-    like.least_mass = std::min(like.least_mass, particle.mass);
+    note_class(*this, particle.groups, {particle.radius, particle.mass});
     sizes.add(particle.radius);
     top_speed = std::max(top_speed, std::sqrt(squared_norm(particle.velocity)));
+}
+
+void Census::merge(const Census& more) {
+    for (const auto& [groups, like] : more.classes) note_class(*this, groups, like);
+    sizes.merge(more.sizes);
+    top_speed = std::max(top_speed, more.top_speed);
 }
 
 const Particles& Bed::view() {
@@ -31,15 +45,46 @@ Particles& Bed::edit() {
 }
 
 void Bed::add(Particles more) {
-    Particles& all = edit();
-    std::uint32_t id = all.empty() ? 0 : all.back().id;
-    if (id + std::ssize(more) > largest_id) fault("an id may be {} at most", largest_id);
+    const std::int64_t last = last_id();
+    if (last + ranks_->sum(std::ssize(more)) > largest_id)
+        fault("an id may be {} at most", largest_id);
+    auto id = static_cast<std::uint32_t>(last + ranks_->sum_before(std::ssize(more)));
     for (Particle& particle : more) particle.id = ++id;
+    static_cast<void>(merge(std::move(more)));
+}
+
+std::uint32_t Bed::merge(Particles more) {
+    Particles& all = edit();
+    const bool follows =
+        ranks_->is_alone() && !all.empty() && more.size() == 1 && more[0].id > all.back().id;
     if (all.empty()) {
         all = std::move(more);
     } else {
         all.insert(all.end(), more.begin(), more.end());
     }
+    if (follows) return 0;  // A script may make its particles one by one.
+    all = sorted_by_id(std::move(all), *ranks_);
+    const auto twin = std::ranges::adjacent_find(all, {}, &Particle::id);
+    return ranks_->reduce(twin == all.end() ? 0 : twin->id,
+                          [](std::uint32_t a, std::uint32_t b) { return a != 0 ? a : b; });
+}
+
+std::optional<Particle> Bed::find(double id) {
+    const Particles& own = view();
+    const auto found =
+        std::ranges::lower_bound(own, id, {}, [](const Particle& p) -> double { return p.id; });
+    const bool is_here = found != own.end() && found->id == id;
+    const Particle particle =
+        ranks_->reduce(is_here ? *found : Particle(),
+                       [](const Particle& a, const Particle& b) { return a.id != 0 ? a : b; });
+    return particle.id != 0 ? std::optional(particle) : std::nullopt;
+}
+
+void Bed::keep(Archive& archive) {
+    archive("census", census_);
+    if (!archive.is_reading()) return;
+    host_.reset();
+    engine_is_current_ = true;
 }
 
 Engine& Bed::engine() {
@@ -62,9 +107,9 @@ void Bed::insert_in_run(std::span<const Particle> particles) {
 
 double Bed::count(Groups group) {
     if (!host_) return engine_->totals(group).count;
-    if (group == GROUP_ALL) return static_cast<double>(host_->size());
-    return static_cast<double>(
-        std::ranges::count_if(*host_, [&](const Particle& p) { return p.is_in(group); }));
+    const auto is_member = [&](const Particle& p) { return p.is_in(group); };
+    return static_cast<double>(ranks_->sum(
+        group == GROUP_ALL ? std::ssize(*host_) : std::ranges::count_if(*host_, is_member)));
 }
 
 Extent Bed::extent() {
@@ -76,13 +121,14 @@ Extent Bed::extent() {
     for (const Particle& particle : *host_) {
         extent = hull_of(extent, {particle.position, particle.position});
     }
-    return extent;
+    return ranks_->reduce(extent, [](const Extent& a, const Extent& b) { return hull_of(a, b); });
 }
 
 const Census& Bed::census() {
     if (!census_) {
         census_.emplace();
         for (const Particle& particle : view()) census_->add(particle);
+        census_ = merge_over(*ranks_, *census_);
     }
     return *census_;
 }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 
+#include "grains/engine/by_id.h"
 #include "grains/engine/engine.h"
 #include "grains/model/box.h"
 
@@ -12,10 +13,18 @@ namespace whorl::grains {
 /// What the checks before a run need to know of the particles, as they were made or last changed.
 struct Census {
     struct Class {
+        void keep(Archive& archive) {
+            archive("least_radius", least_radius)("least_mass", least_mass);
+        }
+
         double least_radius = 0, least_mass = 0;
     };
 
     void add(const Particle& particle);
+    void merge(const Census& more);
+    void keep(Archive& archive) {
+        archive("classes", classes)("sizes", sizes)("top_speed", top_speed);
+    }
 
     std::map<Groups, Class> classes;  ///< by the set of a particle's groups
     neighbors::Sizes sizes;
@@ -23,17 +32,26 @@ struct Census {
 };
 
 /// The particles. Commands work on a copy on the host and runs on the engine's, and each copy is
-/// brought up to date only when it is needed.
+/// brought up to date only when it is needed. Each rank has a range of the ids, and all ranks make
+/// the same calls.
 class Bed {
 public:
     /// Without an engine it can only be set up.
-    explicit Bed(Engine* engine) : engine_(engine) {}
+    Bed(Engine* engine, Ranks& ranks) : engine_(engine), ranks_(&ranks) {}
+
+    [[nodiscard]] Ranks& ranks() const { return *ranks_; }
 
     [[nodiscard]] const Particles& view();
     /// Keep them in the order of their ids.
     [[nodiscard]] Particles& edit();
     /// Gives them the next ids.
     void add(Particles more);
+    /// They have their ids, and may be any rank's. Returns an id that two particles then have, or
+    /// 0.
+    [[nodiscard]] std::uint32_t merge(Particles more);
+    [[nodiscard]] std::uint32_t last_id() { return last_id_of(view(), *ranks_); }
+    /// Every rank gets it.
+    [[nodiscard]] std::optional<Particle> find(double id);
 
     /// To read from.
     [[nodiscard]] Engine& engine();
@@ -46,8 +64,12 @@ public:
     [[nodiscard]] Extent extent();
     [[nodiscard]] const Census& census();
 
+    /// In a run, after which the engine has the particles.
+    void keep(Archive& archive);
+
 private:
     Engine* engine_;
+    Ranks* ranks_;
     std::optional<Particles> host_{std::in_place};
     bool engine_is_current_ = false;
     std::optional<Census> census_;

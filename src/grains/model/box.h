@@ -11,6 +11,8 @@ namespace whorl::grains {
 enum class Face : char { periodic = 'p', fixed = 'f', shrinking = 's', growing = 'm' };
 
 struct Extent {
+    void keep(auto& archive) { archive("low", low)("high", high); }
+
     Triple low{}, high{};
 
     [[nodiscard]] bool is_empty() const {
@@ -50,6 +52,11 @@ struct Box {
     /// Wraps one from a file. Throws Fault if it is beyond a fixed face.
     void admit(Particle& particle) const;
     [[nodiscard]] Triple unwrapped(const Particle& particle) const;
+
+    void keep(auto& archive) {
+        archive("dimensions", dimensions)("faces", faces)("low", low)("high", high);
+        archive("initial", initial_);
+    }
 
 private:
     Extent initial_;

@@ -13,18 +13,26 @@ namespace whorl::grains {
 
 /// A number, or the name of a variable that gives one.
 struct Value {
+    void keep(auto& archive) { archive("number", number)("variable", variable); }
+
     double number = 0;
     std::string variable{};
 };
 using Evaluate = std::function<double(const Value&)>;
 
 struct Integrator {
+    void keep(auto& archive) { archive("spins", spins)("is_disc", is_disc); }
+
     bool spins = true;
     bool is_disc = false;
 };
 
 struct Gravity {
     enum class Style { chute, spherical, vector };
+
+    void keep(auto& archive) {
+        archive("magnitude", magnitude)("style", style)("parameters", parameters);
+    }
 
     Value magnitude;
     Style style = Style::vector;
@@ -36,12 +44,19 @@ struct Gravity {
 
 /// A fix whose numbers go to the kernel as they are.
 struct PlainFix {
+    void keep(auto& archive) { archive("kind", kind)("values", values); }
+
     int kind = FIX_FREEZE;
     std::array<Value, 3> values{};
 };
 
 struct Wall {
     enum class Motion { none, wiggle, shear };
+
+    void keep(auto& archive) {
+        archive("shape", shape)("motion", motion)("axis", axis)("amount", amount);
+        archive("period", period)("first_step", first_step);
+    }
 
     WallShape shape{};
     Motion motion = Motion::none;
@@ -52,6 +67,8 @@ struct Wall {
 };
 
 struct Fix {
+    void keep(auto& archive) { archive("id", id)("style", style)("group", group)("what", what); }
+
     std::string id, style;
     Groups group = GROUP_ALL;
     /// Nothing for one that only steers LAMMPS's parallelism.

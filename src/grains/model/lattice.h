@@ -12,6 +12,11 @@ inline constexpr Matrix unit_matrix{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
 /// What the `lattice` command says.
 struct LatticePlan {
+    void keep(auto& archive) {
+        archive("scale", scale)("edges", edges)("orientation", orientation)("basis", basis);
+        archive("origin", origin)("spacing", spacing);
+    }
+
     double scale = 1;
     Matrix edges = unit_matrix;        ///< of the unit cell, one a row
     Matrix orientation = unit_matrix;  ///< the lattice's directions along x, y and z
@@ -33,6 +38,8 @@ public:
     /// Calls `use` with each site near `bounds` and its place in the basis, x running fastest.
     void for_each_site(const Extent& bounds,
                        const std::function<void(const Triple&, std::size_t)>& use) const;
+
+    void keep(auto& archive) { archive("plan", plan_)("spacing", spacing_)("shift", shift_); }
 
 private:
     [[nodiscard]] Triple offset_of(const Triple& cell) const;

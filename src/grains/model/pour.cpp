@@ -22,6 +22,12 @@ public:
     }
 
     void add(const Triple& centre, double radius) {
+        for_each_image(centre, radius, [&](const Quad& image) { add_image(image); });
+    }
+
+    /// Of a sphere, those that a new one could hit.
+    template <class Use>
+    void for_each_image(const Triple& centre, double radius, const Use& use) const {
         std::array<std::array<double, 3>, 3> images{};
         std::array<int, 3> counts{};
         for (int axis = 0; axis < 3; ++axis) {
@@ -36,9 +42,18 @@ public:
             }
         }
         for (int n = 0; n < counts[0] * counts[1] * counts[2]; ++n) {
-            add_image({images[0][n % counts[0]], images[1][n / counts[0] % counts[1]],
-                       images[2][n / counts[0] / counts[1]], radius});
+            use(Quad{images[0][n % counts[0]], images[1][n / counts[0] % counts[1]],
+                     images[2][n / counts[0] / counts[1]], radius});
         }
+    }
+
+    /// With the spheres of all ranks.
+    void fill(std::span<const Quad> places, Ranks& ranks) {
+        std::vector<Quad> images;
+        for (const Quad& place : places)
+            for_each_image(xyz(place), place.w,
+                           [&](const Quad& image) { images.push_back(image); });
+        for (const Quad& image : ranks.pool(std::move(images))) add_image(image);
     }
 
     [[nodiscard]] bool has_room(const Triple& centre, double radius) const {
@@ -180,14 +195,14 @@ Triple Pour::draw_position(double height) {
 }
 
 Particles Pour::take_batch(std::span<const Quad> places, const Periods& periods, double dt,
-                           std::uint32_t last_id) {
+                           std::uint32_t last_id, Ranks& ranks) {
     Extent bounds = plan_.region.bounds;
     const double risen = static_cast<double>(next_step_ - first_step_) * dt * plan_.rate;
     const double bottom = bounds.low[up_] += risen;
     const double top = bounds.high[up_] += risen;
     if (up_ == 1) bounds.low[2] = bounds.high[2] = 0;
     Crowd crowd(bounds, plan_.radius.high, periods);
-    for (const Quad& place : places) crowd.add(xyz(place), place.w);
+    crowd.fill(places, ranks);
     if (!plan_.continues_ids) last_id_ = last_id;
 
     Particles batch;

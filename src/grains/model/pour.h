@@ -5,12 +5,15 @@
 #include <span>
 #include <vector>
 
+#include "core/ranks.h"
 #include "grains/model/random.h"
 #include "grains/model/region.h"
 
 namespace whorl::grains {
 
 struct Between {
+    void keep(auto& archive) { archive("low", low)("high", high); }
+
     double low = 0, high = 0;
 
     [[nodiscard]] double at(double share) const { return low + share * (high - low); }
@@ -20,8 +23,17 @@ struct Between {
 struct PourPlan {
     enum class Sizes { one, range, poly };
     struct Species {
+        void keep(auto& archive) { archive("radius", radius)("share", share); }
+
         double radius, share;
     };
+
+    void keep(auto& archive) {
+        archive("count", count)("type", type)("groups", groups)("seed", seed)("region", region);
+        archive("sizes", sizes)("radius", radius)("species", species)("density", density);
+        archive("volume_fraction", volume_fraction)("tries", tries)("rate", rate)("vx", vx);
+        archive("vy", vy)("vertical_speed", vertical_speed)("continues_ids", continues_ids);
+    }
 
     std::int64_t count = 0;
     int type = 1;
@@ -43,6 +55,7 @@ struct PourPlan {
 /// Drops batches of particles into a region, each when the last has fallen out of it.
 class Pour {
 public:
+    Pour() = default;
     /// The first batch comes in the step after `step`. `gravity` is a magnitude.
     Pour(PourPlan plan, int dimensions, double gravity, double dt, std::int64_t step,
          std::uint32_t last_id);
@@ -57,24 +70,30 @@ public:
 
     /// A run begins with a batch, however recent the last one is.
     void open_run(std::int64_t step) { next_step_ = step + 1; }
-    /// The next batch, as far as it finds room among `places`.
+    /// The next batch, as far as it finds room among the `places` of all ranks.
     Particles take_batch(std::span<const Quad> places, const Periods& periods, double dt,
-                         std::uint32_t last_id);
+                         std::uint32_t last_id, Ranks& ranks);
     /// For a rehearsal: as if every batch up to this step had found room.
     void skip_to(std::int64_t step);
+
+    void keep(auto& archive) {
+        archive("plan", plan_)("up", up_)("gravity", gravity_)("random", random_);
+        archive("batch_size", batch_size_)("interval", interval_)("first_step", first_step_);
+        archive("next_step", next_step_)("poured", poured_)("last_id", last_id_);
+    }
 
 private:
     double draw_radius();
     Triple draw_position(double height);
 
     PourPlan plan_;
-    int up_;  ///< the vertical axis
-    double gravity_;
-    ParkMiller random_;
+    int up_ = 2;  ///< the vertical axis
+    double gravity_ = 0;
+    ParkMiller random_{1};
     std::int64_t batch_size_ = 0, interval_ = 0;
-    std::int64_t first_step_, next_step_;
+    std::int64_t first_step_ = 0, next_step_ = 0;
     std::int64_t poured_ = 0;
-    std::uint32_t last_id_;
+    std::uint32_t last_id_ = 0;
 };
 
 }  // namespace whorl::grains

@@ -20,6 +20,7 @@ public:
     ParkMiller(std::int64_t seed, const Triple& position);
 
     double uniform();
+    void keep(auto& archive) { archive("state", state_); }
 
 private:
     std::int64_t state_;
@@ -33,6 +34,7 @@ public:
     explicit Marsaglia(std::int64_t seed);
 
     double uniform();
+    void keep(auto& archive) { archive("lagged", lagged_)("sequence", sequence_)("place", place_); }
 
 private:
     // In units of 2^-24.
@@ -57,6 +59,8 @@ public:
             return b * factor;
         }
     }
+
+    void keep(auto& archive) { archive("spare", spare_); }
 
 private:
     double spare_ = NAN;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "grains/fault.h"
@@ -18,6 +19,28 @@ Extent around(Extent core, double radius, int but_axis = -1) {
         core.high[axis] += radius;
     }
     return core;
+}
+
+bool form_holds(const Region& region, const Triple& x) {
+    const auto& [low, high] = region.ends;
+    const auto is_between = [&](int axis) {
+        return x[axis] >= region.ends.low[axis] && x[axis] <= region.ends.high[axis];
+    };
+    const auto has_it = [&](const Region& member) { return member.contains(x); };
+    Triple offset = difference(x, low);
+    switch (region.form) {
+        case Region::Form::block: return is_between(0) && is_between(1) && is_between(2);
+        case Region::Form::sphere: return std::sqrt(squared_norm(offset)) <= region.radii[0];
+        case Region::Form::half_space: return dot(offset, high) >= 0;
+        case Region::Form::any_member: return std::ranges::any_of(region.members, has_it);
+        case Region::Form::all_members: return std::ranges::all_of(region.members, has_it);
+        case Region::Form::cone: break;
+    }
+    const int axis = region.axis;
+    const double widening = std::exchange(offset[axis], 0) * (region.radii[1] - region.radii[0]);
+    return is_between(axis) &&
+           std::sqrt(squared_norm(offset)) <=
+               region.radii[0] + (widening == 0 ? 0 : widening / (high[axis] - low[axis]));
 }
 
 }  // namespace
@@ -37,54 +60,51 @@ Extent hull_of(const Extent& a, const Extent& b) {
 }
 
 Region Region::block(const Extent& bounds) {
-    const auto contains = [bounds](const Triple& x) {
-        return std::ranges::all_of(std::array{0, 1, 2}, [&](int axis) {
-            return x[axis] >= bounds.low[axis] && x[axis] <= bounds.high[axis];
-        });
-    };
-    return {contains, bounds, Shape::block};
+    return {.ends = bounds, .bounds = bounds, .shape = Shape::block};
 }
 
 Region Region::sphere(const Triple& centre, double radius) {
-    return {
-        [=](const Triple& x) { return std::sqrt(squared_norm(difference(x, centre))) <= radius; },
-        around({centre, centre}, radius)};
+    return {.form = Form::sphere,
+            .ends = {centre, centre},
+            .radii = {radius, radius},
+            .bounds = around({centre, centre}, radius)};
 }
 
 Region Region::cone(int axis, const Extent& ends, double low_radius, double high_radius) {
-    const auto contains = [=](const Triple& x) {
-        if (x[axis] < ends.low[axis] || x[axis] > ends.high[axis]) return false;
-        Triple radial = difference(x, ends.low);
-        const double widening = radial[axis] * (high_radius - low_radius);
-        radial[axis] = 0;
-        return std::sqrt(squared_norm(radial)) <=
-               low_radius + (widening == 0 ? 0 : widening / (ends.high[axis] - ends.low[axis]));
-    };
-    return {contains, around(ends, std::max(low_radius, high_radius), axis),
-            axis == 2 && low_radius == high_radius ? Shape::z_cylinder : Shape::other};
+    return {.form = Form::cone,
+            .ends = ends,
+            .radii = {low_radius, high_radius},
+            .axis = axis,
+            .bounds = around(ends, std::max(low_radius, high_radius), axis),
+            .shape = axis == 2 && low_radius == high_radius ? Shape::z_cylinder : Shape::other};
 }
 
 Region Region::half_space(const Triple& point, const Triple& normal) {
     // Rounding decides about the sites on the plane, and with a unit normal it does as in LAMMPS.
-    const Triple direction = unit_along(normal);
-    return {[=](const Triple& x) { return dot(difference(x, point), direction) >= 0; }};
+    return {.form = Form::half_space, .ends = {point, unit_along(normal)}};
 }
 
 Region Region::join(std::span<const Region> parts, bool intersects) {
-    Region joined{{}, parts.front().bounds};
+    Region whole{.form = intersects ? Form::all_members : Form::any_member,
+                 .bounds = parts.front().bounds};
     for (const Region& part : parts) {
-        joined.bounds = (intersects ? overlap_of : hull_of)(joined.bounds, part.bounds);
-        joined.parts += part.parts;
-        if (joined.parts > most_parts)
+        whole.bounds = (intersects ? overlap_of : hull_of)(whole.bounds, part.bounds);
+        whole.parts += part.parts;
+        if (whole.parts > most_parts)
             fault("a region may be made of {} others at most", most_parts);
     }
-    joined.contains = [all = std::vector(parts.begin(), parts.end()), intersects](const Triple& x) {
-        const auto has_it = [&](const Region& part) { return part.contains(x); };
-        return intersects ? std::ranges::all_of(all, has_it) : std::ranges::any_of(all, has_it);
-    };
-    return joined;
+    whole.members.assign(parts.begin(), parts.end());
+    return whole;
 }
 
-Region Region::outside() const { return {.contains = std::not_fn(contains), .parts = parts}; }
+Region Region::outside() const {
+    Region other = *this;
+    other.is_outside = !is_outside;
+    other.bounds = Region().bounds;
+    other.shape = Shape::other;
+    return other;
+}
+
+bool Region::contains(const Triple& point) const { return form_holds(*this, point) != is_outside; }
 
 }  // namespace whorl::grains

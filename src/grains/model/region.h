@@ -1,7 +1,7 @@
 #pragma once
 
-#include <functional>
 #include <span>
+#include <vector>
 
 #include "grains/model/box.h"
 
@@ -12,6 +12,7 @@ inline constexpr double endless = 1e20;
 
 /// A part of space, with its surface.
 struct Region {
+    enum class Form { block, sphere, cone, half_space, any_member, all_members };
     enum class Shape { block, z_cylinder, other };
 
     static Region block(const Extent& bounds);
@@ -23,8 +24,21 @@ struct Region {
     static Region join(std::span<const Region> parts, bool intersects);
 
     [[nodiscard]] Region outside() const;
+    [[nodiscard]] bool contains(const Triple& point) const;
 
-    std::function<bool(const Triple&)> contains;
+    void keep(auto& archive) {
+        archive("form", form)("ends", ends)("radii", radii)("axis", axis)("members", members);
+        archive("is_outside", is_outside)("bounds", bounds)("shape", shape)("parts", parts);
+    }
+
+    Form form = Form::block;
+    /// A block's corners, the centres of a sphere or of a cone's ends, or a point and a normal.
+    Extent ends{};
+    std::array<double, 2> radii{};
+    int axis = 0;
+    std::vector<Region> members{};
+    bool is_outside = false;
+
     Extent bounds{{-endless, -endless, -endless}, {endless, endless, endless}};
     Shape shape = Shape::other;
     int parts = 1;

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "grains/model/box.h"
+#include "grains/model/bed.h"
 
 namespace whorl::grains {
 
@@ -16,13 +16,13 @@ struct Draw {
 };
 
 /// Random velocities, in inverse proportion to the root of the mass.
-void draw_velocities(Particles& particles, Groups group, int dimensions, const Draw& draw);
+void draw_velocities(Bed& bed, Groups group, int dimensions, const Draw& draw);
 
-void remove_momentum(Particles& particles, Groups group);
+void remove_momentum(Bed& bed, Groups group);
 /// About the centre of mass, by changing velocities and not spins.
-void remove_angular_momentum(Particles& particles, Groups group, const Box& box);
+void remove_angular_momentum(Bed& bed, Groups group, const Box& box);
 
 /// `energy` is the temperature times Boltzmann's constant.
-void scale_to_temperature(Particles& particles, Groups group, int dimensions, double energy);
+void scale_to_temperature(Bed& bed, Groups group, int dimensions, double energy);
 
 }  // namespace whorl::grains

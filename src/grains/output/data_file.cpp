@@ -95,14 +95,15 @@ private:
 
 class DataReader {
 public:
-    explicit DataReader(const std::filesystem::path& path) : lines_(path) {}
+    DataReader(const std::filesystem::path& path, const Ranks& ranks)
+        : lines_(path), ranks_(ranks) {}
 
     DataFile read() && {
         for (; lines_.is_at_numbers(); lines_.advance()) read_header_line();
         if (data_.types == 0)
             lines_.refuse(0, "the header lacks 'N atom types'; line 1 is a title");
         while (!lines_.words.empty()) read_section();
-        if (count_ > 0 && data_.particles.empty()) {
+        if (count_ > 0 && !has_atoms_) {
             lines_.refuse(
                 0, fmt::format("the header says {} atoms, but there is no section Atoms", count_));
         }
@@ -173,15 +174,21 @@ private:
         return static_cast<std::uint32_t>(lines_.integer(0, "the id", 1, largest_id));
     }
 
+    [[nodiscard]] bool is_own(std::uint32_t id) const {
+        const std::uint32_t scattered = id * thinning_factor;
+        return static_cast<int>(std::int64_t{scattered} * ranks_.count() >> 32) == ranks_.rank();
+    }
+
     void read_atom() {
         const std::size_t columns = lines_.words.size();
-        if (data_.particles.empty()) columns_ = columns;
+        if (columns_ == 0) columns_ = columns;
         if ((columns != 7 && columns != 10) || columns != columns_) {
             lines_.refuse(
                 fmt::format("this atom has {} numbers; each has 'id type diameter density x y "
                             "z', and all or none 'ix iy iz'",
                             columns));
         }
+        if (!is_own(read_id())) return;
         Particle particle{.id = read_id(),
                           .type = static_cast<int>(lines_.integer(1, "the type", 1, data_.types)),
                           .position = lines_.triple(4, "a coordinate"),
@@ -196,8 +203,9 @@ private:
         Particles& particles = data_.particles;
         if (particles.size() == particles.capacity()) {
             // The header's count is believed only as far as the file bears it out.
-            const std::size_t believed =
-                std::min<std::size_t>(count_, 16 * particles.size() + 1024);
+            const std::size_t believed = std::min<std::size_t>(
+                std::max<std::size_t>(count_ / ranks_.count(), particles.size() * 9 / 8),
+                16 * particles.size() + 1024);
             check_room_for(static_cast<double>(believed));
             particles.reserve(believed);
         }
@@ -224,6 +232,7 @@ private:
                             lines_.words.size()));
         }
         const std::uint32_t id = read_id();
+        if (!is_own(id)) return;
         const auto particle = std::ranges::lower_bound(data_.particles, id, {}, &Particle::id);
         if (particle == data_.particles.end() || particle->id != id) {
             lines_.refuse(fmt::format("no atom has the id {}", id));
@@ -241,6 +250,7 @@ private:
                                          "ellipsoid", "full", "hybrid", "molecular", "peri"});
 
     DataLines lines_;
+    const Ranks& ranks_;
     DataFile data_;
     std::int64_t count_ = 0;
     std::size_t columns_ = 0;
@@ -250,30 +260,38 @@ private:
 
 }  // namespace
 
-DataFile read_data_file(const std::filesystem::path& path) { return DataReader(path).read(); }
+DataFile read_data_file(const std::filesystem::path& path, const Ranks& ranks) {
+    return DataReader(path, ranks).read();
+}
 
-void write_data_file(const std::filesystem::path& path, const Particles& particles, const Box& box,
-                     int types, std::int64_t step) {
-    write_whole(path, [&](const std::filesystem::path& temporary) {
-        OutputFile file(temporary);
+void write_data_file(const std::filesystem::path& path, Bed& bed, const Box& box, int types,
+                     std::int64_t step) {
+    const Particles& particles = bed.view();
+    const auto count = static_cast<std::int64_t>(bed.count(GROUP_ALL));
+    write_together(bed.ranks(), path, [&](OutputFile& file) {
+        const auto write_section = [&](std::string_view name, const auto& line_of) {
+            if (count > 0) file.write(fmt::format("\n{}\n\n", name));
+            bed.ranks().funnel(
+                [&](const Ranks::TakeText& take) {
+                    for (const Particle& p : particles) take(line_of(p));
+                },
+                std::bind_front(&OutputFile::write, &file));
+        };
         file.write(fmt::format(
             "LAMMPS data file via Whorl {}, timestep = {}\n\n{} atoms\n{} atom types\n\n",
-            version(), step, particles.size(), types));
+            version(), step, count, types));
         for (int axis = 0; axis < 3; ++axis) {
             file.write(
                 fmt::format("{0} {1} {2}lo {2}hi\n", box.low[axis], box.high[axis], "xyz"[axis]));
         }
-        if (!particles.empty()) file.write("\nAtoms # sphere\n\n");
-        for (const Particle& p : particles) {
-            file.write(fmt::format("{} {} {} {} {} {}\n", p.id, p.type, 2 * p.radius, p.density(),
-                                   fmt::join(p.position, " "), fmt::join(p.image, " ")));
-        }
-        if (!particles.empty()) file.write("\nVelocities\n\n");
-        for (const Particle& p : particles) {
-            file.write(fmt::format("{} {} {}\n", p.id, fmt::join(p.velocity, " "),
-                                   fmt::join(p.spin, " ")));
-        }
-        file.close();
+        write_section("Atoms # sphere", [](const Particle& p) {
+            return fmt::format("{} {} {} {} {} {}\n", p.id, p.type, 2 * p.radius, p.density(),
+                               fmt::join(p.position, " "), fmt::join(p.image, " "));
+        });
+        write_section("Velocities", [](const Particle& p) {
+            return fmt::format("{} {} {}\n", p.id, fmt::join(p.velocity, " "),
+                               fmt::join(p.spin, " "));
+        });
     });
 }
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 
-#include "grains/model/box.h"
+#include "grains/model/bed.h"
 
 namespace whorl::grains {
 
@@ -15,10 +15,11 @@ struct DataFile {
 };
 
 /// It may be packed with gzip or zstd. Throws InputError with the file's own name and line.
-DataFile read_data_file(const std::filesystem::path& path);
+/// Every rank reads all of it, and keeps a share of the particles.
+DataFile read_data_file(const std::filesystem::path& path, const Ranks& ranks);
 
 /// With all digits. The file appears whole or not at all.
-void write_data_file(const std::filesystem::path& path, const Particles& particles, const Box& box,
-                     int types, std::int64_t step);
+void write_data_file(const std::filesystem::path& path, Bed& bed, const Box& box, int types,
+                     std::int64_t step);
 
 }  // namespace whorl::grains

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "grains/fault.h"
 
@@ -10,16 +11,17 @@ namespace whorl::grains {
 namespace {
 
 std::vector<const Particle*> chosen_for(const Dump& dump, const Frame& frame) {
-    std::vector<const Particle*> chosen;
-    for (const Particle& particle : frame.particles) {
-        if (particle.is_in(dump.group) &&
-            (!dump.region || dump.region->contains(particle.position))) {
-            chosen.push_back(&particle);
-        }
-    }
+    std::vector<const Particle*> chosen = members_of(frame.particles, dump.group);
+    if (dump.region)
+        std::erase_if(chosen,
+                      [&](const Particle* p) { return !dump.region->contains(p->position); });
     for (const Dump::Threshold& threshold : dump.thresholds) {
-        const Column column = frame.column(threshold.column);
-        std::erase_if(chosen, [&](const Particle* p) { return !threshold.holds(column.of(*p)); });
+        const std::vector<double> values =
+            evaluate(std::array{frame.column(threshold.column)}, chosen, frame.ranks);
+        for (std::size_t n = 0; n < chosen.size(); ++n) {
+            if (!threshold.test.holds(values[n])) chosen[n] = nullptr;
+        }
+        std::erase(chosen, nullptr);
     }
     return chosen;
 }
@@ -37,23 +39,35 @@ std::string heading_of(const Dump& dump, const Frame& frame, std::size_t count) 
     return text + fmt::format("ITEM: ATOMS {}\n", fmt::join(dump.column_names(), " "));
 }
 
-void write_frame(const Dump& dump, const Frame& frame, const std::vector<Column>& columns,
-                 const std::vector<const Particle*>& chosen, OutputFile& file) {
+void write_rows(const Dump& dump, const std::vector<Column>& columns,
+                const std::vector<const Particle*>& chosen, const double* of_formulas,
+                const Ranks::TakeText& take) {
     const NumberFormat whole("%d");
     const NumberFormat real("%g");
-    std::string text = heading_of(dump, frame, chosen.size());
+    std::string text;
     for (const Particle* particle : chosen) {
         for (std::size_t n = 0; n < columns.size(); ++n) {
             const bool is_whole = columns[n].is_whole;
             dump.formats.of(n, is_whole, is_whole ? whole : real)
-                .append(text, columns[n].of(*particle));
+                .append(text, columns[n].is_formula ? *of_formulas++ : columns[n].of(*particle));
             text += n + 1 < columns.size() ? ' ' : '\n';
         }
         if (text.size() < 1 << 16) continue;
-        file.write(text);
+        take(text);
         text.clear();
     }
-    file.write(text);
+    take(text);
+}
+
+void write_frame(const Dump& dump, const Frame& frame, const std::vector<Column>& columns,
+                 const std::vector<const Particle*>& chosen, OutputFile& file) {
+    std::vector<Column> formulas;
+    std::ranges::copy_if(columns, std::back_inserter(formulas), &Column::is_formula);
+    const std::vector<double> values = evaluate(formulas, chosen, frame.ranks);
+    file.write(heading_of(dump, frame, frame.ranks.sum(chosen.size())));
+    frame.ranks.funnel(std::bind_front(write_rows, std::cref(dump), std::cref(columns),
+                                       std::cref(chosen), values.data()),
+                       std::bind_front(&OutputFile::write, &file));
     file.flush();
 }
 
@@ -85,16 +99,16 @@ void Dump::write(const Frame& frame, Files& files) {
     const std::filesystem::path path = files.to_write(name);
     if (path.empty()) return;
 
-    last_step = frame.step;
+    // A resumed run finds its file begun.
+    const bool has_begun = std::exchange(last_step, frame.step).has_value();
     if (name != file_name) {
-        write_whole(path, [&](const std::filesystem::path& temporary) {
-            OutputFile own(temporary);
+        return write_together(frame.ranks, path, [&](OutputFile& own) {
             write_frame(*this, frame, sources, chosen, own);
-            own.close();
         });
-        return;
     }
-    if (!file) file.emplace(path, appends ? OutputFile::Mode::append : OutputFile::Mode::replace);
+    if (!file)
+        file = files.open(
+            path, appends || has_begun ? OutputFile::Mode::append : OutputFile::Mode::replace);
     write_frame(*this, frame, sources, chosen, *file);
 }
 

@@ -6,21 +6,18 @@
 #include <string>
 #include <vector>
 
+#include "grains/model/comparison.h"
 #include "grains/model/region.h"
+#include "grains/output/column.h"
 #include "grains/output/files.h"
 #include "grains/output/number_format.h"
 
 namespace whorl::grains {
 
-/// A number of a particle, by the name that a dump gives it.
-struct Column {
-    std::function<double(const Particle&)> of;
-    bool is_whole = false;
-};
-
 /// What a dump is written from.
 struct Frame {
     const Particles& particles;
+    Ranks& ranks;
     const Box& box;
     std::int64_t step;
     double time;
@@ -31,8 +28,10 @@ struct Frame {
 struct Dump {
     enum class Style { atom, custom, xyz };
     struct Threshold {
+        void keep(auto& archive) { archive("column", column)("test", test); }
+
         std::string column;
-        std::function<bool(double)> holds;
+        Comparison test;
     };
 
     /// `custom` has its own.
@@ -40,6 +39,14 @@ struct Dump {
     [[nodiscard]] bool is_due(std::int64_t step, bool opens_run) const;
     /// In a check it only looks up the columns and names the file.
     void write(const Frame& frame, Files& files);
+
+    void keep(auto& archive) {
+        archive("id", id)("group", group)("style", style)("every", every)("file_name", file_name);
+        archive("columns", columns)("formats", formats)("pad", pad)("delay", delay);
+        archive("appends", appends)("writes_first", writes_first)("writes_time", writes_time);
+        archive("is_scaled", is_scaled)("has_images", has_images)("region", region);
+        archive("thresholds", thresholds)("last_step", last_step);
+    }
 
     std::string id;
     Groups group = GROUP_ALL;

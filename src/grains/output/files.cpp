@@ -18,9 +18,12 @@ void FileNames::check_output(const fs::path& path, Kind kind) const {
     }
 }
 
-Files::Files(const fs::path& script) : script_(script) { names_.read.emplace(script, Kind::text); }
+Files::Files(const fs::path& script, Ranks& ranks) : script_(script), ranks_(&ranks) {
+    names_.read.emplace(script, Kind::text);
+}
 
-Files::Files(const fs::path& script, const FileNames& foreseen, Outlets outlets) : Files(script) {
+Files::Files(const fs::path& script, Ranks& ranks, const FileNames& foreseen, Outlets outlets)
+    : Files(script, ranks) {
     names_.read = foreseen.read;
     outlets_ = std::move(outlets);
     for (const auto& [name, kind] : foreseen.written) {
@@ -37,6 +40,7 @@ bool Files::has_written(const std::string& name) const {
 }
 
 fs::path Files::to_read(const std::string& name, Kind kind) {
+    settle();
     if (has_written(name)) return outlets_ ? outlets_->folder / name : fs::path();
     for (const fs::path& path : {fs::path(".") / name, script_.parent_path() / name}) {
         if (std::error_code absent; !fs::exists(path, absent)) continue;
@@ -58,6 +62,18 @@ fs::path Files::to_write(const std::string& name, Kind kind) {
     return path;
 }
 
+OutputFile Files::open(const fs::path& path, OutputFile::Mode mode) const {
+    return outlets_->open(path, mode);
+}
+
+void Files::settle() { ranks_->synchronise(); }
+
+void Files::keep(Archive& archive) {
+    archive("written", names_.written)("log", log_name_)("warnings", warnings_);
+    archive("echoes_to_screen", echoes_to_screen)("echoes_to_log", echoes_to_log);
+    if (archive.is_reading()) set_log(std::optional(log_name_), OutputFile::Mode::append);
+}
+
 void Files::print(std::string_view text) {
     if (log_) log_->write(text);
     if (outlets_) outlets_->print(text);
@@ -77,8 +93,9 @@ void Files::echo(std::string_view line) {
 void Files::set_log(const std::optional<std::string>& name, OutputFile::Mode mode) {
     if (log_) log_->close();
     log_.reset();
+    log_name_ = name;
     if (!name) return;
-    if (const fs::path path = to_write(*name); !path.empty()) log_.emplace(path, mode);
+    if (const fs::path path = to_write(*name); !path.empty()) log_ = open(path, mode);
 }
 
 void Files::flush() {

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/archive.h"
 #include "core/file.h"
 #include "core/simulation.h"
 
@@ -29,9 +30,10 @@ public:
     using Kind = FileNames::Kind;
 
     /// For a script that is only checked: nothing is written or printed.
-    explicit Files(const std::filesystem::path& script);
+    Files(const std::filesystem::path& script, Ranks& ranks);
     /// `foreseen` is what the check has found. Throws if one of those files cannot be written.
-    Files(const std::filesystem::path& script, const FileNames& foreseen, Outlets outlets);
+    Files(const std::filesystem::path& script, Ranks& ranks, const FileNames& foreseen,
+          Outlets outlets);
 
     [[nodiscard]] const FileNames& names() const { return names_; }
     [[nodiscard]] bool has_written(const std::string& name) const;
@@ -42,6 +44,12 @@ public:
     /// In the output folder, with its own folder made. Empty in a check.
     std::filesystem::path to_write(const std::string& name, Kind kind = Kind::text);
 
+    /// Of a path from `to_write` that is not empty.
+    [[nodiscard]] OutputFile open(const std::filesystem::path& path, OutputFile::Mode mode) const;
+    /// Returns when what the first rank has written can be read by all, and all have read what it
+    /// may replace.
+    void settle();
+
     /// Whole lines, to the screen and the log.
     void print(std::string_view text);
     void warn(const std::string& message);
@@ -49,14 +57,18 @@ public:
     /// No name closes the log.
     void set_log(const std::optional<std::string>& name, OutputFile::Mode mode);
     void flush();
+    /// To read opens the log again.
+    void keep(Archive& archive);
 
     bool echoes_to_screen = false, echoes_to_log = true;
 
 private:
     std::filesystem::path script_;
+    Ranks* ranks_;
     FileNames names_;
     std::optional<Outlets> outlets_;
     std::optional<OutputFile> log_;
+    std::optional<std::string> log_name_;
     std::set<std::string> warnings_;
 };
 

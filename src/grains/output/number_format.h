@@ -11,11 +11,17 @@ namespace whorl::grains {
 /// A user's printf format for one number. It is checked, and never reaches printf itself.
 class NumberFormat {
 public:
+    NumberFormat() = default;
     /// Throws Fault unless it has exactly one conversion, of a number.
     explicit NumberFormat(std::string_view format);
 
     void append(std::string& text, double value) const;
     [[nodiscard]] std::string operator()(double value) const;
+
+    void keep(auto& archive) {
+        archive("before", before_)("after", after_)("conversion", conversion_);
+        archive("is_whole", is_whole_)("plain_digits", plain_digits_);
+    }
 
 private:
     std::string before_, after_;
@@ -26,6 +32,10 @@ private:
 
 /// What `thermo_modify format` and `dump_modify format` have set.
 struct Formats {
+    void keep(auto& archive) {
+        archive("line", line)("whole", whole)("real", real)("columns", columns);
+    }
+
     std::vector<NumberFormat> line;
     std::optional<NumberFormat> whole, real;
     std::vector<std::optional<NumberFormat>> columns;

@@ -83,31 +83,34 @@ std::vector<Field> pictured_quantities() {
     return fields;
 }
 
-Particles read_saved_particles(const std::filesystem::path& path) {
+Particles read_saved_particles(const std::filesystem::path& path, Ranks& ranks) {
     const auto refuse = [&](std::string_view cause) {
         throw InputError(located({path.string()}, cause));
     };
     Particles particles;
+    std::size_t before = 0;
     for (const Saved& saved : saved_records()) {
         for (std::size_t axis = 0; axis < saved.record.columns.size(); ++axis) {
             const std::string name = saved.record.path(axis);
-            const std::vector<double> values = io::read_particle_dataset(path, species, name);
+            const std::vector<double> values =
+                io::read_particle_dataset(path, species, name, ranks);
             if (name == "id") {
                 check_room_for(static_cast<double>(values.size()));
                 particles.resize(values.size());
+                before = ranks.sum_before(std::ssize(values));
             }
             if (values.size() != particles.size())
                 refuse(fmt::format("{} and id differ in length", name));
             for (std::size_t n = 0; n < values.size(); ++n) {
                 if (!saved.allowed.holds(values[n])) {
-                    refuse(fmt::format("{}[{}] is {}; it must be {}", name, n, values[n],
+                    refuse(fmt::format("{}[{}] is {}; it must be {}", name, before + n, values[n],
                                        saved.allowed.allowed));
                 }
                 saved.set(particles[n], axis, values[n]);
             }
         }
     }
-    std::ranges::sort(particles, {}, &Particle::id);
+    particles = sorted_by_id(std::move(particles), ranks);
     if (const auto twin = std::ranges::adjacent_find(particles, {}, &Particle::id);
         twin != particles.end()) {
         refuse(fmt::format("two particles have the id {}", twin->id));

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/mesh.h"
+#include "core/ranks.h"
 #include "core/spheres.h"
 #include "grains/model/box.h"
 
@@ -17,6 +18,6 @@ Spheres spheres_of(const Particles& particles, const Box& box);
 std::vector<Field> pictured_quantities();
 
 /// Throws InputError, naming the file.
-Particles read_saved_particles(const std::filesystem::path& path);
+Particles read_saved_particles(const std::filesystem::path& path, Ranks& ranks);
 
 }  // namespace whorl::grains

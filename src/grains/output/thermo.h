@@ -17,6 +17,11 @@ namespace whorl::grains {
 struct Thermo {
     enum class OnLoss { error, warn, ignore };
 
+    void keep(auto& archive) {
+        archive("columns", columns)("is_custom", is_custom)("is_modified", is_modified);
+        archive("is_per_particle", is_per_particle)("on_loss", on_loss)("formats", formats);
+    }
+
     std::vector<std::string> columns{"step", "temp", "epair", "emol", "etotal", "press"};
     bool is_custom = false, is_modified = false;
     std::optional<bool> is_per_particle;
@@ -38,9 +43,12 @@ class Series {
 public:
     void add(std::span<const ThermoValue> row);
     [[nodiscard]] nlohmann::ordered_json to_json() const;
+    void keep(auto& archive) { archive("columns", columns_)("rows", rows_); }
 
 private:
     struct Values {
+        void keep(auto& archive) { archive("name", name)("is_whole", is_whole)("values", values); }
+
         std::string name;
         bool is_whole;
         std::vector<double> values;

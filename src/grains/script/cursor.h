@@ -33,10 +33,19 @@ public:
     void jump(Lines lines, const std::optional<std::string>& label);
     void end() { places_.clear(); }
 
+    void keep(auto& archive) { archive("places", places_)("skips_next_jump", skips_next_jump); }
+
     bool skips_next_jump = false;
 
 private:
     struct Place {
+        void keep(auto& archive) {
+            std::vector<Line> copy = lines ? *lines : std::vector<Line>();
+            archive("lines", copy)("next", next)("is_branch", is_branch);
+            if (archive.is_reading())
+                lines = std::make_shared<const std::vector<Line>>(std::move(copy));
+        }
+
         Lines lines;
         std::size_t next = 0;
         bool is_branch = false;

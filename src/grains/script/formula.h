@@ -32,11 +32,17 @@ public:
 
 class Formula {
 public:
+    Formula() = default;
     /// Throws Fault.
     explicit Formula(std::string_view text);
 
     /// Throws BadValue if a part is not finite.
     [[nodiscard]] double evaluate(Scope& scope) const;
+
+    void keep(auto& archive) {
+        archive("text", text_);
+        if (archive.is_reading()) *this = Formula(text_);
+    }
 
     struct Operation {
         enum class Kind { number, name, element, unary, binary, call, of_group };

@@ -15,6 +15,8 @@ namespace whorl::grains {
 inline constexpr std::size_t longest_line = std::size_t{1} << 20;
 
 struct Line {
+    void keep(auto& archive) { archive("text", text)("where", where); }
+
     std::string text;  ///< with its comment
     Position where;    ///< of its beginning
 };

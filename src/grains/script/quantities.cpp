@@ -23,7 +23,7 @@ int axis_in(std::string_view function, std::string_view word) {
     return word[0] - 'x';
 }
 
-double bound_of(std::span<const Particle* const> members, std::string_view side) {
+double bound_of(std::span<const Particle* const> members, std::string_view side, Ranks& ranks) {
     const bool is_low = side.ends_with("min");
     if (side.size() != 4 || (!is_low && !side.ends_with("max"))) {
         fault("bound: the side is '{}'; it must be such as xmin or zmax", side);
@@ -34,7 +34,7 @@ double bound_of(std::span<const Particle* const> members, std::string_view side)
         bound = is_low ? std::min(bound, particle->position[axis])
                        : std::max(bound, particle->position[axis]);
     }
-    return bound;
+    return is_low ? -ranks.greatest(-bound) : ranks.greatest(bound);
 }
 
 }  // namespace
@@ -110,11 +110,12 @@ Column Quantities::column(const std::string& name) {
                 attribute->is_whole};
     }
     Column column{[this, variable = name.substr(2)](const Particle& particle) {
-        particle_ = &particle;
-        const double result = of_variable(variable);
-        particle_ = nullptr;
-        return result;
-    }};
+                      particle_ = &particle;
+                      const double result = of_variable(variable);
+                      particle_ = nullptr;
+                      return result;
+                  },
+                  false, true};
     if (session_.is_ahead) {
         // With no particle left to try it on, a made-up one finds the names that are wrong.
         const bool was_guess = std::exchange(session_.line_is_guess, true);
@@ -164,11 +165,8 @@ double Quantities::element(const std::string& name, double index) {
             "variable",
             name);
     }
-    const Particles& particles = session_.bed().view();
-    const auto found = std::ranges::lower_bound(particles, index, {},
-                                                [](const Particle& p) -> double { return p.id; });
-    if (found == particles.end() || found->id != index)
-        fault<BadValue>("no particle has the id {}", index);
+    const std::optional<Particle> found = session_.bed().find(index);
+    if (!found) fault<BadValue>("no particle has the id {}", index);
     const Particle* outer = std::exchange(particle_, &*found);
     const double result = value(name);
     particle_ = outer;
@@ -225,20 +223,23 @@ double Quantities::sum_over_group(const std::string& name, std::span<const std::
     for (const Particle& p : session_.bed().view()) {
         if (p.is_in(group) && (!region || region->contains(p.position))) members.push_back(&p);
     }
+    Ranks& ranks = session_.world.bed.ranks();
+    const std::size_t count = ranks.sum(members.size());
     const auto sum = [&](const auto& term) {
         double total = 0;
-        for (const Particle* particle : members) total += term(*particle);
+        ranks.relay(total, [&] {
+            for (const Particle* particle : members) total += term(*particle);
+        });
         return total;
     };
-    if (name == "count") return static_cast<double>(members.size());
-    if (name == "bound") return bound_of(members, words[1]);
+    if (name == "count") return static_cast<double>(count);
+    if (name == "bound") return bound_of(members, words[1], ranks);
     if (name == "ke")
         return sum([](const Particle& p) { return p.mass * squared_norm(p.velocity); }) / 2;
     const double mass = sum([](const Particle& p) { return p.mass; });
     if (name == "mass") return mass;
     const int axis = axis_in(name, words[1]);
-    if (name == "fcm" || members.empty())
-        return sum([&](const Particle& p) { return p.force[axis]; });
+    if (name == "fcm" || count == 0) return sum([&](const Particle& p) { return p.force[axis]; });
     if (name == "vcm")
         return sum([&](const Particle& p) { return p.mass * p.velocity[axis]; }) / mass;
     return sum([&](const Particle& p) { return p.mass * session_.world.box.unwrapped(p)[axis]; }) /
@@ -269,7 +270,7 @@ void write_dump(Dump& dump, Session& session) {
     World& world = session.world;
     Quantities quantities(session);
     const Box& box = session.box();
-    dump.write({world.bed.view(), box, world.step, world.time_at(world.step),
+    dump.write({world.bed.view(), world.bed.ranks(), box, world.step, world.time_at(world.step),
                 std::bind_front(&Quantities::column, &quantities)},
                session.files);
 }

@@ -19,13 +19,18 @@ Session::Session(const Input& input, Files its_files, std::shared_ptr<Readings> 
       engine(its_engine),
       files(std::move(its_files)),
       cursor(lines_of(input.name, input.text)),
-      world(engine),
+      world(engine, *input.ranks),
       readings(std::move(its_readings)) {
     for (const auto& [key, value] : input.overrides) {
         variables.remove(key);
         variables.define(key, {.style = Variable::Style::index, .texts = {value}});
     }
-    files.set_log("log.lammps", OutputFile::Mode::replace);
+}
+
+void Session::keep(Archive& archive) {
+    archive("files", files)("cursor", cursor)("variables", variables)("world", world);
+    archive("rules_have_changed", rules_have_changed)("box_may_lag", box_may_lag);
+    archive("exit_status", exit_status);
 }
 
 Groups Session::group(const std::string& name) const { return named(world.groups, name, "group"); }
@@ -87,7 +92,11 @@ Lines Session::read_script(const std::string& name) {
         mode = Mode::skim;
         return nullptr;
     }
-    if (files.has_written(name)) return lines_of(path, read_text(path));
+    if (files.has_written(name)) {
+        Lines lines = lines_of(path, read_text(path));
+        files.settle();
+        return lines;
+    }
     Lines& lines = readings->scripts[path];
     if (!lines) lines = lines_of(path, read_text(path));
     return lines;
@@ -102,10 +111,10 @@ std::optional<DataFile> Session::read_data(const std::string& name) {
     if (mode == Mode::real) {
         auto kept = readings->data.extract(path);
         const bool is_fresh = kept && !files.has_written(name);
-        return is_fresh ? std::move(kept.mapped()) : read_data_file(path);
+        return is_fresh ? std::move(kept.mapped()) : read_data_file(path, world.bed.ranks());
     }
     if (readings->data.contains(path)) return readings->data[path];
-    DataFile data = read_data_file(path);
+    DataFile data = read_data_file(path, world.bed.ranks());
     if (readings->data.empty()) readings->data[path] = data;
     return data;
 }

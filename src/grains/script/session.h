@@ -45,6 +45,10 @@ struct Session {
     Session(const Input& input, Files its_files, std::shared_ptr<Readings> its_readings,
             Engine* its_engine);
 
+    void open_log() { files.set_log("log.lammps", OutputFile::Mode::replace); }
+    /// All but the bed. To read takes the place of `open_log`.
+    void keep(Archive& archive);
+
     [[nodiscard]] Groups group(const std::string& name) const;
     [[nodiscard]] const Region& region(const std::string& name) const;
     /// The one of this name, or a new one.

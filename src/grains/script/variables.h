@@ -16,6 +16,11 @@ namespace whorl::grains {
 struct Variable {
     enum class Style { index, loop, string, equal, atom, format };
 
+    void keep(auto& archive) {
+        archive("style", style)("texts", texts)("at", at)("last", last)("digits", digits);
+        archive("formula", formula)("format", format);
+    }
+
     Style style = Style::string;
     std::vector<std::string> texts{};  ///< of an index or a string
     std::int64_t at = 0, last = 0;     ///< of a loop, or in the texts
@@ -47,10 +52,14 @@ public:
     /// All formulas share one stream for numbers and one for particles, each begun by the first
     /// seed.
     struct Stream {
-        Marsaglia generator;
+        void keep(auto& archive) { archive("generator", generator)("gaussian", gaussian); }
+
+        Marsaglia generator{1};
         Gaussian gaussian{};
     };
     Stream& stream(bool for_particles, double seed);
+
+    void keep(auto& archive) { archive("all", all_)("streams", streams_); }
 
 private:
     std::map<std::string, Variable> all_;

@@ -29,6 +29,11 @@ inline constexpr auto all_units = std::to_array<Units>({{"lj", 1, 0.005, 0.3},
 struct Compute {
     enum class Style { ke, erotate, temp, temp_sphere };
 
+    void keep(Archive& archive) {
+        archive("style", style)("group", group)("extra_freedoms", extra_freedoms);
+        archive("is_dynamic", is_dynamic)("count_in_run", count_in_run);
+    }
+
     Style style = Style::temp;
     Groups group = GROUP_ALL;
     std::optional<double> extra_freedoms{};  ///< that are taken off; by default the dimensions
@@ -38,6 +43,11 @@ struct Compute {
 
 /// Of the run that is going on, or of the last.
 struct RunSpan {
+    void keep(Archive& archive) {
+        archive("first", first)("last", last)("start", start)("stop", stop)("seconds", seconds);
+        archive("row_step", row_step)("row_seconds", row_seconds);
+    }
+
     std::int64_t first = 0, last = 0;
     std::int64_t start = 0, stop = 0;  ///< of the several runs that `ramp` spans
     double seconds = 0;
@@ -48,7 +58,10 @@ struct RunSpan {
 
 /// All that a script sets up, and that `clear` forgets.
 struct World {
-    explicit World(Engine* engine) : bed(engine) {}
+    World(Engine* engine, Ranks& ranks) : bed(engine, ranks) {}
+
+    /// All but the bed.
+    void keep(Archive& archive);
 
     [[nodiscard]] bool is_reduced() const { return units.name == "lj"; }
     [[nodiscard]] bool has_box() const { return types > 0; }

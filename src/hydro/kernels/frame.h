@@ -3,10 +3,10 @@
 //
 // The box is the tile with its halo and ghosts, stored with its short side first so that every
 // stage is one flat loop. Stencils at its edges read nonsense, which never gets past the halo.
-#include "grid/tiles.h"
 #include "hydro/kernels/peak.h"
 #include "hydro/kernels/place_in_box.h"
 #include "hydro/kernels/plain_order.h"
+#include "hydro/kernels/stored.h"
 #include "hydro/kernels/walls.h"
 
 typedef struct {
@@ -45,8 +45,8 @@ FUNCTION void fill_box(Box box, Grid grid, GLOBAL const double* from) {
         const int di = box.upright ? k % BOX_WIDTH : k / BOX_WIDTH;
         const int dj = box.upright ? k / BOX_WIDTH : k % BOX_WIDTH;
         GLOBAL const double* source =
-            from + point_offset(grid.pitch, STATE_PLANES, 0, clamped(box.area.x0 + di, 0, grid.nx),
-                                clamped(box.area.y0 + dj, 0, grid.ny));
+            from + stored_at(grid, STATE_PLANES, clamped(box.area.x0 + di, 0, grid.nx),
+                             clamped(box.area.y0 + dj, 0, grid.ny));
         UNROLL for (int plane = 0; plane < STATE_PLANES; ++plane) {
             poke(shifted(box.corner, di, dj), plane, source[(wide)plane * grid.pitch]);
         }
@@ -62,7 +62,7 @@ FUNCTION Peak empty_box(Box box, Rect tile, Grid grid, GLOBAL double* to) {
         const int i = tile.x0 + k % width;
         const int j = tile.y0 + k / width;
         const Place here = shifted(box.corner, i - box.area.x0, j - box.area.y0);
-        GLOBAL double* target = to + point_offset(grid.pitch, STATE_PLANES, 0, i, j);
+        GLOBAL double* target = to + stored_at(grid, STATE_PLANES, i, j);
         UNROLL for (int plane = 0; plane < STATE_PLANES; ++plane) {
             target[(wide)plane * grid.pitch] = peek(here, plane, 0, 0);
         }

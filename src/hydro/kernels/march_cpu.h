@@ -3,8 +3,8 @@
 #ifndef WHORL_HYDRO_KERNELS_MARCH_CPU_H
 #define WHORL_HYDRO_KERNELS_MARCH_CPU_H
 
-#include "grid/tiles.h"
 #include "hydro/kernels/peak.h"
+#include "hydro/kernels/stored.h"
 #include "hydro/kernels/window_cpu.h"
 
 #include "hydro/kernels/stages.h"
@@ -103,8 +103,8 @@ FUNCTION Peak march(Grid grid, Pace pace, int first_axis, Rect tile, const doubl
     for (int front = tile.y0 - MARCH_HALO; front < tile.y1 + OUTPUT_LAG; ++front) {
         const int j = front - OUTPUT_LAG;
         turn_rings(&turn.window, scratch + 2 * CACHE_LINE, front);
-        turn.window.state = from + point_offset(grid.pitch, STATE_PLANES, 0, tile.x0, front);
-        turn.output = to + point_offset(grid.pitch, STATE_PLANES, 0, tile.x0, j);
+        turn.window.state = from + stored_at(grid, STATE_PLANES, tile.x0, front);
+        turn.output = to + stored_at(grid, STATE_PLANES, tile.x0, j);
         turn.output_width = j < tile.y0 ? 0 : turn.width;
 
         lagrangian_step(turn, pace, first_axis);

@@ -2,8 +2,8 @@
 #ifndef WHORL_HYDRO_KERNELS_MARCH_GPU_H
 #define WHORL_HYDRO_KERNELS_MARCH_GPU_H
 
-#include "grid/tiles.h"
 #include "hydro/kernels/peak.h"
+#include "hydro/kernels/stored.h"
 #include "hydro/kernels/window_gpu.h"
 
 #include "hydro/kernels/stages.h"
@@ -182,9 +182,9 @@ FUNCTION Peak march(Grid grid, Pace pace, int first_axis, Rect tile, GLOBAL cons
     Column column;
     column.i = tile.x0 - MARCH_HALO + item_id();
     column.j = front - OUTPUT_LAG - 1;
-    const int i = least(column.i, grid.nx);
-    column.from = from + point_offset(grid.pitch, STATE_PLANES, 0, i, front);
-    column.to = to + point_offset(grid.pitch, STATE_PLANES, 0, i, column.j);
+    const int i = least(column.i, grid.stored.x1);
+    column.from = from + stored_at(grid, STATE_PLANES, i, front);
+    column.to = to + stored_at(grid, STATE_PLANES, i, column.j);
     column.intake = fetch(column.from, grid.pitch);
     column.peak = no_peak();
 

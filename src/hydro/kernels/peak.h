@@ -15,10 +15,7 @@ FUNCTION Peak peak_at(double rate, int i, int j) {
     return peak;
 }
 
-FUNCTION Peak higher(Peak a, Peak b) {
-    const bool earlier = a.j < b.j || (a.j == b.j && a.i < b.i);
-    return a.rate > b.rate || (a.rate == b.rate && earlier) ? a : b;
-}
+FUNCTION Peak higher(Peak a, Peak b) { return PEAK_OUTRANKS(a, b) ? a : b; }
 
 /// Like `higher` for the cells from (i, j) up to column `end`, but only for an item that visits
 /// its cells by rows: a tie then needs no look.

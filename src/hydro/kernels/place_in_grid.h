@@ -2,8 +2,8 @@
 #ifndef WHORL_HYDRO_KERNELS_PLACE_IN_GRID_H
 #define WHORL_HYDRO_KERNELS_PLACE_IN_GRID_H
 
-#include "grid/tiles.h"
 #include "hydro/kernels/fields.h"
+#include "hydro/kernels/stored.h"
 
 typedef struct {
     GLOBAL double* state;
@@ -13,9 +13,8 @@ typedef struct {
 } Place;
 
 FUNCTION Place in_grid(Grid grid, GLOBAL double* state, GLOBAL double* work, int work_planes) {
-    const Place origin = {state + point_offset(grid.pitch, STATE_PLANES, 0, 0, 0),
-                          work + point_offset(grid.pitch, work_planes, 0, 0, 0), grid.pitch,
-                          work_planes};
+    const Place origin = {state + stored_at(grid, STATE_PLANES, 0, 0),
+                          work + stored_at(grid, work_planes, 0, 0), grid.pitch, work_planes};
     return origin;
 }
 

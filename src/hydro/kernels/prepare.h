@@ -8,13 +8,13 @@
 
 PREPARING_STAGES(STAGE_KERNEL)
 
-/// One of the passes over the walls' ghosts that come before `stage`.
-KERNEL void update_halo(Grid grid, int stage, int pass, int first_axis, GLOBAL const Clock* clock,
-                        GLOBAL double* state, GLOBAL double* work, int work_planes) {
+/// One of the passes over the walls' ghosts that come before `stage`, as far as they lie in `area`.
+KERNEL void update_halo(Grid grid, Rect area, int stage, int pass, int first_axis,
+                        GLOBAL const Clock* clock, GLOBAL double* state, GLOBAL double* work,
+                        int work_planes) {
     if (clock->status != RUNNING) return;
-    const Rect all = {-GHOSTS, -GHOSTS, grid.nx + GHOSTS + 1, grid.ny + GHOSTS + 1};
-    const Border border = border_of(grid, all);
-    const Place corner = shifted(in_grid(grid, state, work, work_planes), all.x0, all.y0);
+    const Border border = border_of(grid, area);
+    const Place corner = shifted(in_grid(grid, state, work, work_planes), area.x0, area.y0);
     const int share = (border.count + group_count() - 1) / group_count();
     const int end = least((group_id() + 1) * share, border.count);
     for (int k = group_id() * share + item_id(); k < end; k += GROUP_SIZE) {

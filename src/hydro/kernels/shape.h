@@ -32,6 +32,9 @@ enum {
     /// A tile of the frame reads so many cells around it.
     FRAME_HALO = 5,
     GHOSTS = 2,
+    /// What a block needs of its neighbours. It also steps their first cells on its high sides, so
+    /// as to have all its own nodes; and cells need their nodes.
+    BLOCK_HALO = FRAME_HALO + 2,
     BOX_WIDTH = GHOSTS + MARCH_HALO + FRAME_HALO + 1
 };
 

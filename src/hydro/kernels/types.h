@@ -75,9 +75,11 @@ enum {
          : (int)((stage) == ACCELERATE || (stage) == FIRST_CELL_FLUX || \
                  (stage) == SECOND_CELL_FLUX || (stage) == FIND_VISCOSITY))
 
+/// Points are numbered over the whole problem, whatever part of it a rank holds.
 typedef struct {
     int nx, ny, pitch;
     int mirror_walls;
+    Rect stored;  // the cells that the planes have room for
     double xmin, ymin, dx, dy;
     double per_dx, per_dy, half_per_dx, half_per_dy;
     double per_dx_squared, per_dy_squared;
@@ -100,7 +102,18 @@ typedef struct {
     int i, j;
 } Peak;
 
+#define PEAK_OUTRANKS(a, b) \
+    ((a).rate > (b).rate || \
+     ((a).rate == (b).rate && ((a).j < (b).j || ((a).j == (b).j && (a).i < (b).i))))
+
 enum { BY_SOUND, BY_XVEL, BY_YVEL, BY_DIVERGENCE, BY_RISE, BY_MAXIMUM };
+
+/// A block's peak, and which of its rates that is: -1 unless the cell is the block's own.
+typedef struct {
+    Peak peak;
+    int limit;
+} Bound;
+
 enum { RUNNING, AT_END_TIME, COLLAPSED, NOT_FINITE };
 
 /// The time reached, the next step's dt and what set it. It lives on the device, and kernels do

@@ -142,7 +142,8 @@ KERNEL void count_partners(SEARCH_PARAMETERS, wide count, wide padded, int slice
     FOR_EACH_POINT (i, padded + 1) {
         const Found found = {(GLOBAL uint*)scratch + waiting_place(slice_bits, i), 1U << slice_bits,
                              WAITING_PARTNERS, UNCROWDED_PARTNERS, 0};
-        const uint length = i < count ? find_partners(search, (uint)i, alone, found) : 0;
+        const bool seeks = i < count && (tags[i].id & PASSIVE_SPHERE) == 0;
+        const uint length = seeks ? find_partners(search, (uint)i, alone, found) : 0;
         if (length > UNCROWDED_PARTNERS) crowded[fetch_add(crowded_count, 1U)] = (uint)i;
         counts[i] = length;
     }
@@ -180,7 +181,9 @@ KERNEL void measure_slices(wide count, int slice_bits, GLOBAL const uint* counts
     }
 }
 
-FUNCTION uint id_of(Search search, uint entry) { return search.tags[entry / ENTRY_UNIT].id; }
+FUNCTION uint id_of(Search search, uint entry) {
+    return search.tags[entry / ENTRY_UNIT].id & ~PASSIVE_SPHERE;
+}
 
 FUNCTION void sort_by_insertion(Search search, Found found) {
     for (uint k = 1; k < found.room; ++k) {

@@ -92,6 +92,11 @@ public:
         }
     }
 
+    void keep(Tape& tape) {
+        tape(used_, owned_, tail_is_sent_);
+        if (shared_) tape(*shared_);
+    }
+
 private:
     [[nodiscard]] std::size_t index(int port, int vc) const { return port * vcs_ + vc; }
     [[nodiscard]] std::size_t word_of(int port, int vc) const {

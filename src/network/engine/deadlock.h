@@ -10,6 +10,8 @@ namespace whorl::network {
 struct Channel {
     int port = 0;
     int vc = 0;
+
+    void keep(auto& archive) { archive("port", port)("vc", vc); }
 };
 
 /// A cycle of channels, each of which waits for the next, among those whose flits can never move

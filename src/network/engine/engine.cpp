@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "core/archive.h"
 #include "device/capacity.h"
 #include "network/engine/excision.h"
+#include "network/engine/packet_roll.h"
 
 namespace whorl::network {
 
@@ -17,9 +19,7 @@ Engine::Engine(const Model& model, int threads)
     if (model.has_faults() || model.routing.reconfigure) {
         fabric_.health.emplace(model.wiring(), model.faults.flagged);
         const std::vector<Fault>& faults = model.faults.faults;
-        if (!faults.empty() && faults.front().cycle == 0)
-            fabric_.health->suffer(faults[faults_struck_++]);
-        if (model.routing.reconfigure) model.routing.reconfigure(*fabric_.health);
+        suffer_faults(!faults.empty() && faults.front().cycle == 0 ? 1 : 0);
     }
     clear_statistics();
 }
@@ -58,14 +58,19 @@ void Engine::for_each_part(const Work& work) {
     }
 }
 
-void Engine::strike() {
+void Engine::suffer_faults(std::size_t count) {
+    if (!fabric_.health) return;
     const Model& model = fabric_.model;
-    const std::vector<Fault>& faults = model.faults.faults;
+    while (faults_struck_ < count) fabric_.health->suffer(model.faults.faults.at(faults_struck_++));
+    if (model.routing.reconfigure) model.routing.reconfigure(*fabric_.health);
+}
+
+void Engine::strike() {
+    const std::vector<Fault>& faults = fabric_.model.faults.faults;
     if (!fabric_.health || faults_struck_ == faults.size() || faults[faults_struck_].cycle > now())
         return;
     discard_read_mail();
-    fabric_.health->suffer(faults[faults_struck_++]);
-    if (model.routing.reconfigure) model.routing.reconfigure(*fabric_.health);
+    suffer_faults(faults_struck_ + 1);
     excise_casualties(fabric_, *fabric_.health, routers_, terminals_);
 }
 
@@ -109,6 +114,36 @@ void Engine::enqueue(const Packet& packet) {
     std::vector<PacketSlot>& stock = fabric_.parts[terminals.part_number()].stock;
     if (stock.empty()) fabric_.packets.restock(stock, 1);
     terminals.enqueue(packet);
+}
+
+void Engine::keep(Archive& archive) {
+    fabric_.keep(archive);
+    std::size_t struck = faults_struck_;
+    Accounts all_accounts = accounts();
+    std::vector<InFlight> all_in_flight;
+    std::vector<Latencies> all_latencies;
+    for (int traffic_class = 0; traffic_class < fabric_.model.classes; ++traffic_class) {
+        all_in_flight.push_back(in_flight(traffic_class));
+        all_latencies.push_back(latencies(traffic_class));
+    }
+    archive("faults_struck", struck)("accounts", all_accounts);
+    archive("in_flight", all_in_flight)("latencies", all_latencies);
+    if (!archive.is_reading()) return;
+    if (struck > faults_struck_) suffer_faults(struck);
+    Part& first = fabric_.parts.front();
+    first.accounts = all_accounts;
+    first.in_flight = std::move(all_in_flight);
+    first.latencies = std::move(all_latencies);
+}
+
+void Engine::keep_bulk(Tapes& tapes) {
+    PacketRoll roll(fabric_, tapes["packets"]);
+    for (Terminals& part : terminals_) part.keep_bulk(tapes["nodes"], roll);
+    for (Routers& part : routers_) part.keep_bulk(tapes, roll);
+    fabric_.keep_bulk(tapes, roll);
+    Tape& window = tapes["window"];
+    window(flits_at_start_);
+    window.keep_list(flits_at_end_);
 }
 
 const Terminals& Engine::terminals_of(int node) const {

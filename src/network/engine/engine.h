@@ -34,6 +34,10 @@ public:
     /// Between cycles.
     void enqueue(const Packet& packet);
 
+    // Between cycles, in this order. They read only into a new engine, of any number of threads.
+    void keep(Archive& archive);
+    void keep_bulk(Tapes& tapes);
+
     [[nodiscard]] Cycle now() const { return fabric_.now; }
     [[nodiscard]] const Fabric& fabric() const { return fabric_; }
     [[nodiscard]] int parts() const { return static_cast<int>(terminals_.size()); }
@@ -51,6 +55,8 @@ public:
     [[nodiscard]] std::vector<std::uint32_t> flits_by_port() const;
 
 private:
+    /// Brings the health and the routing to where so many faults have struck.
+    void suffer_faults(std::size_t count);
     void strike();
     void discard_read_mail();
     template <class Work>

@@ -114,9 +114,7 @@ void Routers::excise_from(LaneIndex index, Lane& lane,
         case Lane::State::discarding: return join(ROUTING, index);
     }
     if (fabric_.model.routing.reconfigure) return route(index, lane);
-    const std::span choices(
-        lane.choices == 1 ? &lane.choice : fabric_.packets.choices(front_of(lane).packet),
-        lane.choices);
+    const std::span choices = own_choices(lane);
     adopt_route(index, lane,
                 choices.first(
                     keep_live(*fabric_.health, fabric_.routers[router_of(lane)].number, choices)));
@@ -124,19 +122,15 @@ void Routers::excise_from(LaneIndex index, Lane& lane,
 
 void Routers::excise(const std::function<bool(PacketSlot)>& is_removed) {
     now_.cycle = fabric_.now;
-    const int per_tile = 1 << (fabric_.tile_shift - fabric_.block_shift);
-    const int end = std::min(part_.end_tile * per_tile, static_cast<int>(fabric_.blocks.size()));
-    for (int block = part_.first_tile * per_tile; block < end; ++block) {
-        tile_ = &fabric_.tiles[block / per_tile];
-        visit(block);
+    for_each_block([&](int place) {
         // The lists are made anew, from the states of the lanes.
         for (const LaneIndex index : take(HOLDING, block_->queues[HOLDING].size))
             set_held(lanes_[index], false);
         for (Queue& queue : block_->queues) queue = {.lanes = queue.lanes};
         for (int index = 0; index < block_->ports * settings_.vcs; ++index)
             excise_from(index, lanes_[index], is_removed);
-        tile_->busy_blocks |= std::uint64_t{1} << block % per_tile;
-    }
+        tile_->busy_blocks |= std::uint64_t{1} << place;
+    });
 }
 
 void Terminals::excise(const std::function<bool(PacketSlot)>& is_removed) {

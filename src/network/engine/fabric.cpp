@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/archive.h"
 #include "device/capacity.h"
+#include "network/engine/packet_roll.h"
 #include "network/limits.h"
 
 namespace whorl::network {
@@ -166,17 +168,12 @@ void lay_channels(Fabric& fabric) {
         for (Inlet& inlet : std::span(fabric.inlets).subspan(own.first_port, own.ports))
             inlet.router = router;
     }
-    const auto tile_of_port = [&](int port) {
-        if (!fabric.is_node_port(port)) return fabric.inlets[port].router >> fabric.tile_shift;
-        const int node = fabric.socket_of(port).port;
-        return std::ranges::upper_bound(fabric.parts, node, {}, &Part::end_node)->node_tile;
-    };
     const auto lay = [&](int from, int to, int latency) {
-        fabric.outlets[from] = {to, fabric.postcodes.of(latency + 1, tile_of_port(to))};
+        fabric.outlets[from] = {to, fabric.postcodes.of(latency + 1, fabric.tile_of_port(to))};
         const int credit_delay = fabric.is_node_port(from) ? 0 : fabric.settings.credit_delay;
-        fabric.inlets[to] = {from,
-                             fabric.postcodes.of(latency + 1 + credit_delay, tile_of_port(from)),
-                             fabric.inlets[to].router};
+        fabric.inlets[to] = {
+            from, fabric.postcodes.of(latency + 1 + credit_delay, fabric.tile_of_port(from)),
+            fabric.inlets[to].router};
     };
     for (int subnet = 0; subnet < fabric.model.subnets; ++subnet) {
         const int first = subnet * wiring.ports();
@@ -189,6 +186,33 @@ void lay_channels(Fabric& fabric) {
             if (origin.is_node())
                 lay(fabric.port_of_node(subnet, origin.index), first + port, origin.latency);
         }
+    }
+}
+
+/// What is on the links, by the cycle and then the port of its arrival.
+template <class Arrival, class KeepLoad>
+void keep_mail(Fabric& fabric, Mail<Arrival> Part::*mail, Tape& tape, const KeepLoad& keep_load) {
+    std::vector<std::pair<int, Arrival>> under_way;
+    for (int delay = 0; delay < fabric.postcodes.cycles_ahead(); ++delay) {
+        const std::ptrdiff_t earlier = std::ssize(under_way);
+        for (const Part& part : fabric.parts) {
+            for (int tile = 0; tile <= fabric.parts.back().node_tile; ++tile) {
+                for (const Arrival& arrival :
+                     (part.*mail).due(fabric.postcodes.of(fabric.now + delay, tile)))
+                    under_way.emplace_back(delay, arrival);
+            }
+        }
+        std::stable_sort(
+            under_way.begin() + earlier, under_way.end(),
+            [](const auto& a, const auto& b) { return a.second.port < b.second.port; });
+    }
+    under_way.resize(tape.pass(under_way.size()));
+    for (auto& [delay, arrival] : under_way) {
+        tape(delay, arrival.port);
+        keep_load(arrival);
+        if (!tape.is_reading()) continue;
+        const int tile = fabric.tile_of_port(arrival.port);
+        (fabric.parts.front().*mail).post(fabric.postcodes.of(fabric.now + delay, tile)) = arrival;
     }
 }
 
@@ -244,6 +268,11 @@ Fabric::Fabric(const Model& the_model, int threads)
     }
 }
 
+int Fabric::tile_of_port(int port) const {
+    if (!is_node_port(port)) return inlets[port].router >> tile_shift;
+    return std::ranges::upper_bound(parts, socket_of(port).port, {}, &Part::end_node)->node_tile;
+}
+
 [[gnu::flatten]] int Fabric::route(Flit& head, int port, Random random, Choice* choices,
                                    Part& part) {
     const Inlet& inlet = inlets[port];
@@ -283,6 +312,25 @@ void Fabric::end(PacketSlot slot, Fate fate, Part& part) {
     packet.fate = fate;
     if (keeps_outcomes) part.outcomes.push_back(packet);
     part.stock.push_back(slot);
+}
+
+void Fabric::keep(Archive& archive) {
+    archive("cycle", now)("clock", clock);
+    archive("counts_rates", counts_rates)("measures_unmarked", measures_unmarked);
+    if (!model.has_stream_per_node) archive("streams", shared_streams);
+}
+
+void Fabric::keep_bulk(Tapes& tapes, PacketRoll& roll) {
+    Tape& links = tapes["links"];
+    keep_mail(*this, &Part::flits, links,
+              [&](FlitArrival& one) { roll.keep_flit(links, one.flit); });
+    keep_mail(*this, &Part::credits, links, [&](CreditArrival& one) { links(one.vc); });
+    for (Outlet& outlet : outlets) links(outlet.flits);
+    tapes["credits"](credits);
+    tapes["switches"](first_vcs, held_rows, held_columns, piggyback_turns);
+    if (timetable) tapes["timetable"](*timetable);
+    tapes["streams"](own_streams);
+    tapes["counts"](node_counts, pair_counts);
 }
 
 }  // namespace whorl::network

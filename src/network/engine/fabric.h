@@ -21,6 +21,8 @@
 
 namespace whorl::network {
 
+class PacketRoll;
+
 /// Numbers the input virtual channels of one block: the input times `vcs`, plus the channel.
 using LaneIndex = std::uint16_t;
 
@@ -166,6 +168,8 @@ struct Fabric {
         return static_cast<std::size_t>(port) * settings.vcs + vc;
     }
     [[nodiscard]] const Tile& tile_of(int router) const { return tiles[router >> tile_shift]; }
+    /// The address of its mail.
+    [[nodiscard]] int tile_of_port(int port) const;
     [[nodiscard]] const Block& block_of(int router) const { return blocks[router >> block_shift]; }
     [[nodiscard]] int most_block_ports() const {
         return model.wiring().most_ports() << block_shift;
@@ -210,6 +214,10 @@ struct Fabric {
     }
     /// Of the last cycle, which all parts have read by now.
     void discard_mail(Part& part) const;
+
+    // For a checkpoint: all but what the parts count, and what Routers and Terminals keep.
+    void keep(Archive& archive);
+    void keep_bulk(Tapes& tapes, PacketRoll& roll);
 
     const Model& model;
     const RouterSettings& settings;

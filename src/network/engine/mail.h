@@ -36,6 +36,8 @@ public:
         return (static_cast<std::uint32_t>(cycle) << tile_bits_) + tile;
     }
     [[nodiscard]] std::size_t count() const { return count_; }
+    /// How many cycles, from now on, can have arrivals.
+    [[nodiscard]] int cycles_ahead() const { return static_cast<int>(count_ >> tile_bits_) - 1; }
 
 private:
     int tile_bits_;

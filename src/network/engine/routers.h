@@ -26,6 +26,9 @@ public:
     /// heads look at their routes again. Between cycles, after a fault.
     void excise(const std::function<bool(PacketSlot)>& is_removed);
 
+    /// Between cycles. It reads only into empty routers.
+    void keep_bulk(Tapes& tapes, PacketRoll& roll);
+
 private:
     using Batch = std::span<LaneIndex>;
 
@@ -55,6 +58,19 @@ private:
     void route_ahead(Flit& head, const Lane& lane, int next_port);
     void forward(Lane& lane);
     [[nodiscard]] std::int32_t weigh(const Lane& lane) const;
+
+    /// Visits each of the part's, and calls `work` with its place in the tile.
+    template <class Work>
+    void for_each_block(const Work& work) {
+        const int per_tile = 1 << (fabric_.tile_shift - fabric_.block_shift);
+        const int end =
+            std::min(part_.end_tile * per_tile, static_cast<int>(fabric_.blocks.size()));
+        for (int block = part_.first_tile * per_tile; block < end; ++block) {
+            tile_ = &fabric_.tiles[block / per_tile];
+            visit(block);
+            work(block % per_tile);
+        }
+    }
 
     void hold_auction(Allocator& allocator, Matrix matrix, std::size_t memory, BidList& bids,
                       bool has_single_columns) {
@@ -107,6 +123,11 @@ private:
     [[nodiscard]] std::span<const Choice> choices_of(const Lane& lane) const {
         return fabric_.choices_of(*tile_, lane);
     }
+    /// Likewise, to be changed.
+    [[nodiscard]] std::span<Choice> own_choices(Lane& lane) {
+        return {lane.choices == 1 ? &lane.choice : fabric_.packets.choices(front_of(lane).packet),
+                lane.choices};
+    }
 
     // vc_allocation.cpp
     template <class Visit>
@@ -138,6 +159,15 @@ private:
     // excision.cpp
     void excise_from(LaneIndex index, Lane& lane,
                      const std::function<bool(PacketSlot)>& is_removed);
+
+    // router_state.cpp
+    [[nodiscard]] std::span<const Router> routers_of_block() const;
+    void keep_flits(Tape& tape, Lane& lane, PacketRoll& roll);
+    void keep_route(Tape& tape, Lane& lane, PacketRoll& roll);
+    static void keep_port(Tape& tape, const Lane& lane, std::uint16_t& port);
+    void keep_queue(Tape& tape, Stage stage);
+    void keep_memory(Tape& tape, const Allocator& allocator, std::size_t offset,
+                     Matrix (Fabric::*matrix_of)(int) const);
 
     Fabric& fabric_;
     Part& part_;

@@ -26,12 +26,16 @@ public:
     /// With `reserve` the slot is kept for the packet that owns the channel.
     void refund(int port, int vc, bool reserve);
 
+    void keep(Tape& tape) { tape(ports_, channels_, pools_used_); }
+
 private:
     struct Port {
         int common_used = 0;
         int packets = 0;
         int quota = 0;  ///< of each channel
         int shortest_round_trip = 0;
+
+        void keep(Tape& tape) { tape(common_used, packets, quota); }
     };
 
     struct Channel {
@@ -39,6 +43,8 @@ private:
         int untimed_credits = 0;  ///< that are due before the timed one
         Cycle round_trip = -1;    ///< smoothed
         Fifo<Cycle> sent;         ///< when the timed flits left
+
+        void keep(Tape& tape) { tape(reserved, untimed_credits, round_trip, sent); }
     };
 
     [[nodiscard]] std::size_t channel_index(int port, int vc) const {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "network/engine/packet_roll.h"
+
 namespace whorl::network {
 
 Terminals::Terminals(Fabric& fabric, Part& part, int number)
@@ -241,6 +243,33 @@ void Terminals::measure(const Packet& packet, std::int64_t order) {
         ++pair->packets;
         pair->packet_latency += in_all;
         pair->network_latency += in_network;
+    }
+}
+
+void Terminals::keep_source(Tape& tape, Source& source, PacketRoll& roll) {
+    tape(source.flits, source.sent, source.vc, source.phase);
+    PacketSlot last = no_packet;
+    for (PacketSlot slot = source.front; tape.pass(slot != no_packet);
+         slot = fabric_.packets[slot].next_in_queue) {
+        roll.mention(tape, slot);
+        (last == no_packet ? source.front : fabric_.packets[last].next_in_queue) = slot;
+        source.back = last = slot;
+    }
+}
+
+void Terminals::keep_bulk(Tape& tape, PacketRoll& roll) {
+    const bool is_per_node = fabric_.model.has_stream_per_node;
+    if (!is_per_node) tape(numberings_.front());
+    for (int node = first_node(); node < end_node(); ++node) {
+        if (is_per_node) tape(numberings_[node - first_node()]);
+        for (Source& source : std::span(sources_).subspan(source_index(node, 0), classes_)) {
+            keep_source(tape, source, roll);
+            waiting_.insert_if(source.flits > 0, node - first_node());
+        }
+        for (int subnet = 0; subnet < fabric_.model.subnets; ++subnet) {
+            const std::size_t place = place_of(subnet, node);
+            tape(last_class_[place], std::span(last_vc_).subspan(place * classes_, classes_));
+        }
     }
 }
 

@@ -45,6 +45,8 @@ public:
     void enqueue(const Packet& packet);
 
     void run_cycle(Traffic& traffic);
+    /// Between cycles. It reads only into empty queues.
+    void keep_bulk(Tape& tape, PacketRoll& roll);
 
     // Between cycles, after a fault.
 
@@ -69,6 +71,8 @@ private:
     struct Numbering {
         std::int64_t packets = 0;
         std::int64_t flits = 0;
+
+        void keep(Tape& tape) { tape(packets, flits); }
     };
 
     [[nodiscard]] std::size_t source_index(int node, int traffic_class) const {
@@ -86,6 +90,7 @@ private:
     void send(Source& source, int port);
     void retire(int subnet, int node, const Flit& flit);
     void measure(const Packet& packet, std::int64_t order);
+    void keep_source(Tape& tape, Source& source, PacketRoll& roll);
 
     Fabric& fabric_;
     Part& part_;

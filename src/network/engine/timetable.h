@@ -7,6 +7,7 @@
 
 #include "network/packet.h"
 #include "network/router_settings.h"
+#include "network/tape.h"
 
 namespace whorl::network {
 
@@ -19,6 +20,7 @@ public:
     static int longest_crossing(const RouterSettings& settings);
 
     void end_cycle();
+    void keep(auto& archive) { archive("fraction", fraction_)("steps_before", steps_before_); }
 
     /// The first step that is not before `cycles` from now.
     [[nodiscard]] std::int64_t first_step(int cycles = 0) const { return steps_before_[cycles]; }
@@ -40,6 +42,8 @@ public:
     struct Moment {
         std::int64_t step = -1;
         Cycle cycle = -1;
+
+        void keep(Tape& tape) { tape(step, cycle); }
     };
 
     Timetable(const RouterSettings& settings, const StepClock& clock, int routers, int ports);
@@ -52,11 +56,15 @@ public:
     /// The flits that have crossed, and wait for the link.
     [[nodiscard]] Cycle output_queue(int port, Moment now) const;
 
+    void keep(Tape& tape) { tape(batches_, flits_, credits_); }
+
 private:
     /// A crossbar takes the next batch only when the last has left.
     struct Batch {
         std::int64_t first_step = -1;
         Moment end;
+
+        void keep(Tape& tape) { tape(first_step, end); }
     };
 
     /// Of a port's latest batches, the newest first: the step in which it crossed, and the cycle in

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <ctime>
 #include <stdexcept>
 #include <system_error>
 #include <utility>
@@ -33,6 +34,16 @@ std::string as_list_of_radices(std::string text) {
 void check_type(const Key& key, const Value& value) {
     if (key.type == Key::Type::integer) static_cast<void>(value.integer());
     if (key.type == Key::Type::real) static_cast<void>(value.real());
+}
+
+/// Numbers have one spelling, and lists no blanks.
+std::string plain_text(const Key& key, const Value& value) {
+    if (key.type == Key::Type::file) return value.text();
+    if (const std::optional<double> number = parse_real(value.text()))
+        return fmt::format("{}", *number);
+    std::string text = value.text();
+    std::erase_if(text, [](unsigned char c) { return c <= ' '; });
+    return text;
 }
 
 }  // namespace
@@ -193,6 +204,25 @@ std::filesystem::path Config::file(std::string_view key) const {
         if (std::error_code unknown; std::filesystem::exists(path, unknown)) return path;
     }
     value.refuse("there is no such file in the working directory, nor beside the input");
+}
+
+int Config::seed(std::string_view key) const {
+    if (const Value value = (*this)[key]; value.text() != "time") return value.integer();
+    return clock_seeds_.emplace(key, static_cast<int>(std::time(nullptr))).first->second;
+}
+
+std::map<std::string, std::string> Config::changed_settings() const {
+    std::map<std::string, std::string> changed;
+    for (const auto keys : {booksim_keys(), added_keys()}) {
+        for (const Key& key : keys) {
+            const Value value = (*this)[key.name];
+            if (std::string text = plain_text(key, value);
+                text != plain_text(key, value.part(key.preset)))
+                changed.emplace(key.name, std::move(text));
+        }
+    }
+    for (const auto& [key, seed] : clock_seeds_) changed[key] = std::to_string(seed);
+    return changed;
 }
 
 std::string Config::listing() const {

@@ -24,6 +24,8 @@ public:
     [[nodiscard]] bool has(std::string_view key) const;
     /// The file that a key names: in the working directory, or else beside the file that names it.
     [[nodiscard]] std::filesystem::path file(std::string_view key) const;
+    /// A number, or for `time` the clock's when it was first asked for.
+    [[nodiscard]] int seed(std::string_view key) const;
 
     /// Each different line once.
     void warn(const std::string& line) const {
@@ -34,6 +36,9 @@ public:
     [[nodiscard]] const std::string& echo() const { return echo_; }
     /// BookSim's listing of its keys as MATLAB comments.
     [[nodiscard]] std::string listing() const;
+    /// The keys that differ from their defaults, however they were spelled. A `seed` that has been
+    /// taken from the clock is its number.
+    [[nodiscard]] std::map<std::string, std::string> changed_settings() const;
 
 private:
     using Values = std::map<std::string, Value, std::less<>>;
@@ -48,6 +53,7 @@ private:
     std::string name_;
     Warn warn_;
     mutable std::set<std::string> warnings_;
+    mutable std::map<std::string, int, std::less<>> clock_seeds_;
     Values scalars_;
     Values lists_;  ///< and `time`
     std::map<std::string, Value, std::less<>> former_;

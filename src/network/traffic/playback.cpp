@@ -14,8 +14,13 @@ Playback::Playback(const Engine& engine, const Trace& trace, PacketFormat format
         progress_.push_back({message.time, format.flits_of(message.bytes)});
     for (const Trace::Dependency& dependency : trace.dependencies)
         ++progress_[dependency.waiter].awaited;
+    release_all_that_are_ready();
+}
+
+void Playback::release_all_that_are_ready() {
     for (std::size_t message = 0; message < progress_.size(); ++message) {
-        if (progress_[message].awaited == 0) release(message);
+        const Progress& progress = progress_[message];
+        if (progress.awaited == 0 && !progress.has_failed && !progress.has_begun) release(message);
     }
 }
 
@@ -37,6 +42,7 @@ void Playback::send_packet(Terminals& terminals, int node) {
     if (sender.flits_to_send == 0) {
         sender.message = sender.ready.top().second;
         sender.ready.pop();
+        progress_[sender.message].has_begun = true;
         sender.flits_to_send = progress_[sender.message].flits_to_end;
     }
     const Model& model = engine_.fabric().model;
@@ -91,6 +97,15 @@ void Playback::conclude(std::size_t message) {
 double Playback::fraction_done() const {
     return static_cast<double>(counts_.delivered + counts_.lost + counts_.unsent) /
            static_cast<double>(progress_.size());
+}
+
+void Playback::keep_bulk(Tape& tape) {
+    tape(counts_, progress_);
+    if (tape.is_reading()) {
+        std::ranges::fill(senders_, Sender{});
+        release_all_that_are_ready();
+    }
+    tape(senders_, next_departures_);
 }
 
 }  // namespace whorl::network

@@ -29,6 +29,8 @@ public:
         std::int64_t lost = 0;    ///< of which some packet was
         std::int64_t unsent = 0;  ///< as they waited for one that never came
         Cycle last_arrival = 0;
+
+        void keep(Tape& tape) { tape(delivered, lost, unsent, last_arrival); }
     };
 
     Playback(const Engine& engine, const Trace& trace, PacketFormat format);
@@ -41,12 +43,17 @@ public:
     /// The first cycle in which some node has a packet to make.
     [[nodiscard]] Cycle next_departure() const { return std::ranges::min(next_departures_); }
 
+    void keep_bulk(Tape& tape);
+
 private:
     struct Progress {
         Cycle ready = 0;
         std::int64_t flits_to_end = 0;
         int awaited = 0;
         bool has_failed = false;
+        bool has_begun = false;
+
+        void keep(Tape& tape) { tape(ready, flits_to_end, awaited, has_failed, has_begun); }
     };
 
     struct Sender {
@@ -56,9 +63,12 @@ private:
         std::size_t message = 0;
         std::int64_t flits_to_send = 0;  ///< of that
         std::int64_t packets = 0;
+
+        void keep(Tape& tape) { tape(message, flits_to_send, packets); }
     };
 
     void release(std::size_t message);
+    void release_all_that_are_ready();
     void send_packet(Terminals& terminals, int node);
     void conclude(std::size_t message);
 

@@ -13,7 +13,8 @@ SyntheticTraffic::SyntheticTraffic(const Engine& engine, std::span<const Traffic
       nodes_(engine.fabric().nodes()),
       sources_(nodes_.size() * classes.size()),
       is_plain_(!engine.fabric().model.has_stream_per_node && !batch && classes.size() == 1 &&
-                !classes[0].has_requests && !classes[0].process.has_bursts()) {}
+                !classes[0].has_requests && !classes[0].process.has_bursts()),
+      quiet_(nodes_.size()) {}
 
 bool SyntheticTraffic::needs_outcomes() const {
     return (batch_ && batch_->most_outstanding > 0) ||
@@ -72,6 +73,12 @@ std::vector<std::int64_t> SyntheticTraffic::issued() const {
     std::vector<std::int64_t> counts(nodes_.size());
     std::ranges::transform(nodes_, counts.begin(), &Node::issued);
     return counts;
+}
+
+void SyntheticTraffic::keep_bulk(Tape& tape) {
+    tape(nodes_, sources_);
+    for (std::size_t node = 0; node < nodes_.size(); ++node)
+        quiet_.insert_if(tape.pass(quiet_.contains(node)), node);
 }
 
 void SyntheticTraffic::generate(Terminals& terminals) {

@@ -45,6 +45,9 @@ public:
     /// Of each node: how many packets it has made in this batch.
     [[nodiscard]] std::vector<std::int64_t> issued() const;
 
+    void keep(auto& archive) { archive("is_running", is_running_)("marks_until", marks_until_); }
+    void keep_bulk(Tape& tape);
+
 private:
     /// For a packet. Only a reply knows its destination and mark.
     struct Order {
@@ -52,18 +55,24 @@ private:
         Cycle created = 0;
         PacketKind kind = PacketKind::any;
         bool is_marked = false;
+
+        void keep(Tape& tape) { tape(destination, created, kind, is_marked); }
     };
 
     struct Node {
         std::int64_t issued = 0;
         int outstanding = 0;
         Fifo<Order> replies;
+
+        void keep(Tape& tape) { tape(issued, outstanding, replies); }
     };
 
     struct Source {
         Cycle clock = 0;
         bool is_on = true;
         bool has_caught_up = false;
+
+        void keep(Tape& tape) { tape(clock, is_on, has_caught_up); }
     };
 
     Source& source_of(int node, int traffic_class) {

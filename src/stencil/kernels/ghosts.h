@@ -28,8 +28,8 @@ FUNCTION void apply_rule(GhostRule rule, GLOBAL scalar* wall, GLOBAL scalar* pre
     }
 }
 
-/// `rules` go by slot, axis and side.
-KERNEL void fill_walls(VolumeLayout layout, int axis, int first, int end, int remembers,
+/// `rules` go by slot, axis and side. `sides` has a bit for each that is a wall.
+KERNEL void fill_walls(VolumeLayout layout, int axis, int sides, int first, int end, int remembers,
                        GLOBAL const GhostRule* rules, GLOBAL const StepClock* clock,
                        GLOBAL Storage* state, GLOBAL Storage* previous) {
     if (clock->halt != TICKING) return;
@@ -39,6 +39,7 @@ KERNEL void fill_walls(VolumeLayout layout, int axis, int first, int end, int re
     for (int n = item_id(); n < 2 * (end - first) * length; n += GROUP_SIZE) {
         const int slot = first + n / length / 2;
         const int side = n / length % 2;
+        if ((sides >> side & 1) == 0) continue;
         const wide wall = offset_of(layout, slot, 0, 0, 0) + sheet +
                           (n % length - REACH) * stride_of(layout, along_sheet(axis)) +
                           side * (points_along(layout, axis) - 1) * inwards;

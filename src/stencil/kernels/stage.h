@@ -22,10 +22,12 @@
 #endif
 #include "stencil/kernels/maxima.h"
 
-/// Each group leaves MEASURE_COUNT `maxima`, if the stage measures.
+/// Each group leaves MEASURE_COUNT `maxima`, if the stage measures, after those of
+/// `earlier_groups`.
 KERNEL void advance_stage(VolumeLayout layout, Bricks bricks, Scales scales, StageWeights weights,
                           Model model, GLOBAL const Storage* table, GLOBAL const StepClock* clock,
-                          GLOBAL const Storage* from, GLOBAL Storage* to, GLOBAL double* maxima) {
+                          GLOBAL const Storage* from, GLOBAL Storage* to, int earlier_groups,
+                          GLOBAL double* maxima) {
     DECLARE_COPIES(copies);
     GROUP_ARRAY(double, scratch, GROUP_SIZE);
     if (clock->halt != TICKING) return;
@@ -55,7 +57,7 @@ KERNEL void advance_stage(VolumeLayout layout, Bricks bricks, Scales scales, Sta
     if (!task.measures) return;
     UNROLL for (int m = 0; m < MEASURE_COUNT; ++m) {
         const double most = group_max(lane_max(found.of[m]), scratch);
-        if (item_id() == 0) maxima[group_id() * MEASURE_COUNT + m] = most;
+        if (item_id() == 0) maxima[(earlier_groups + group_id()) * MEASURE_COUNT + m] = most;
     }
 }
 

@@ -1,0 +1,101 @@
+#include "grid/halo.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "grid/volume.h"
+
+namespace whorl::grid {
+namespace {
+
+constexpr std::int64_t points_per_bundle = 512;
+
+/// The bundles of a message lie in the order of its points, however they are cut.
+class Bundler {
+public:
+    explicit Bundler(const Strides& strides) : strides_(strides) {}
+
+    /// Returns how many points they have.
+    std::size_t add(const std::vector<Patch>& patches) {
+        const std::size_t before = points_;
+        for (const Patch& patch : patches) add(patch);
+        return points_ - before;
+    }
+
+    [[nodiscard]] device::Buffer<Bundle> on(device::Device& device) const {
+        device::Buffer<Bundle> buffer(device, bundles_.size());
+        buffer.write(bundles_);
+        return buffer;
+    }
+
+private:
+    void add(const Patch& patch) {
+        const std::int64_t rows = std::max<std::int64_t>(points_per_bundle / patch.length(0), 1);
+        const std::int64_t planes = std::max<std::int64_t>(rows / patch.length(1), 1);
+        for (std::int64_t z = patch.low[2]; z < patch.high[2]; z += planes) {
+            for (std::int64_t y = patch.low[1]; y < patch.high[1]; y += rows) {
+                const Patch part = common_part(
+                    patch, {{patch.low[0], y, z}, {patch.high[0], y + rows, z + planes}});
+                bundles_.push_back({.first = strides_.corner + static_cast<double>(part.low[0]) +
+                                             static_cast<double>(y) * strides_.row +
+                                             static_cast<double>(z) * strides_.plane,
+                                    .before = static_cast<double>(points_),
+                                    .width = static_cast<int>(part.length(0)),
+                                    .height = static_cast<int>(part.length(1)),
+                                    .depth = static_cast<int>(part.length(2))});
+                points_ += part.size();
+            }
+        }
+    }
+
+    Strides strides_;
+    std::vector<Bundle> bundles_;
+    std::size_t points_ = 0;
+};
+
+}  // namespace
+
+Halo::Halo(device::Device& device, const Partition& partition, const HaloRule& rule,
+           const Strides& strides, int slots, Precision precision)
+    : partition_(partition),
+      is_periodic_(rule.is_periodic),
+      strides_(strides),
+      precision_(precision),
+      exchange_(device, *partition.ranks),
+      sent_(device, 0),
+      received_(device, 0) {
+    Bundler out(strides);
+    Bundler in(strides);
+    std::vector<Exchange::Link> links;
+    for (const Border& border :
+         borders_of(partition.decomposition, partition.ranks->rank(), rule)) {
+        links.push_back({border.rank, out.add(border.sent), in.add(border.received)});
+    }
+    if (links.empty()) return;
+    exchange_.plan(links, slots * bytes_of(precision));
+    sent_ = out.on(device);
+    received_ = in.on(device);
+    kernel_.emplace(*device.build(kernels::grid_halo, {}), "move_halo");
+}
+
+void Halo::move(const device::Buffer<Bundle>& bundles, bool packs, device::Untyped message) const {
+    (*kernel_)(static_cast<int>(bundles.size()), strides_, bundles, slots_.first,
+               slots_.end - slots_.first, precision_ == Precision::float32 ? 1 : 0, packs ? 1 : 0,
+               array_, message);
+}
+
+void Halo::start(device::Untyped array, Slots slots) {
+    if (!kernel_) return;
+    array_ = array;
+    slots_ = slots;
+    move(sent_, true, exchange_.outbox());
+    exchange_.start((slots.end - slots.first) * bytes_of(precision_));
+}
+
+void Halo::finish() {
+    if (!exchange_.is_under_way()) return;
+    exchange_.finish();
+    move(received_, false, exchange_.inbox());
+}
+
+}  // namespace whorl::grid

@@ -1,0 +1,38 @@
+"""Every version resumes the checkpoints of earlier ones.
+
+Each folder of checkpoints/ is what the first steps of its run left. Never write one again: add new
+ones for a new format, and keep the inputs that these name.
+"""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from outputs import DEVICE, answers_in, datasets_in
+
+FOLDER = Path(__file__).with_name("checkpoints")
+# The run, the steps that its checkpoint has taken, and those of the whole run.
+RUNS = {
+    "hydro-1": (("run", "shock.in", "x_cells=16"), 4, 10),
+    "mhd-1": (("run", "box.conf", "AC_ngrid={6,6,8}", "LFORCING=1", "LSHOCK=1", "AC_kmax=1.5"), 3, 7),
+    "grains-1": (("run", "mill.in", "side=7", "steps=60"), 90, 210),
+    "balls-1": (("balls", 12, "--restitution", 0.9, "--precision", "single"), 10, 40),
+    "network-1": (("run", "faulty.cfg"), 30, 90),
+}
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_an_old_checkpoint_resumes_to_today_s_result(whorl, name):
+    run, _, steps = RUNS[name]
+    shutil.copytree(FOLDER / name, whorl.folder, dirs_exist_ok=True)
+    saves = () if name.startswith("network") else ("--save", "last.h5")
+    run = (*run, *DEVICE, "--steps", steps, *saves)
+    assert "has taken" in whorl(*run[: run.index("--steps")], "--steps", 1, "--resume", status=2).stderr
+    resumed, whole = (answers_in(whorl.json(*run, *more)) for more in (["--resume"], ["--out", "whole"]))
+    # The rows before the checkpoint have the rounding of the processor that made them.
+    for column, values in whole.pop("series", {}).items():
+        assert resumed["series"][column] == pytest.approx(values, rel=1e-9)
+    resumed.pop("series", None)
+    assert resumed == whole
+    if saves:
+        assert datasets_in(whorl.folder / "last.h5") == datasets_in(whorl.folder / "whole/last.h5")
