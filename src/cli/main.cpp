@@ -242,6 +242,8 @@ int conclude(Outcome outcome, Console& console) {
         if (outcome.exit_status == exit_done) outcome = failure(exit_failed, error, false);
     }
     if (!outcome.error.empty()) console.tell(outcome.error);
+    // Only another rank knows which signal it was.
+    if (outcome.exit_status == exit_by_signal) return exit_by_signal + SIGTERM;
     return outcome.exit_status;
 }
 

@@ -35,4 +35,14 @@ bool FileLock::is_taken(const std::filesystem::path& path) {
     return probe.descriptor_ >= 0 && probe.is_refused(LOCK_SH);
 }
 
+FileLock FileLock::share(const std::filesystem::path& path) {
+    FileLock lock(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    static_cast<void>(lock.is_refused(LOCK_SH));
+    return lock;
+}
+
+bool FileLock::is_shared(const std::filesystem::path& path) {
+    return FileLock(open(path.c_str(), O_RDONLY | O_CLOEXEC)).is_refused(LOCK_EX);
+}
+
 }  // namespace whorl

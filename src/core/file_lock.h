@@ -13,6 +13,9 @@ public:
     /// None if another run has it. Makes the file if need be, or throws Error `write_failed`.
     static std::optional<FileLock> take(const std::filesystem::path& path);
     static bool is_taken(const std::filesystem::path& path);
+    /// Any number of runs may have this one, and of a folder too.
+    static FileLock share(const std::filesystem::path& path);
+    static bool is_shared(const std::filesystem::path& path);
 
     FileLock(FileLock&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
     FileLock& operator=(FileLock&& other) noexcept {

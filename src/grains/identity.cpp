@@ -36,8 +36,10 @@ Json identity_of(const Script& script) {
     identity["the later commands"] = rest;
 
     for (const auto& [path, kind] : script.files->read) {
-        const auto is_it = [name = path.filename()](const auto& written) {
-            return std::filesystem::path(written.first).filename() == name;
+        const auto is_it = [&script, source = path](const auto& written) {
+            const auto beside =
+                std::filesystem::path(script.input.name).parent_path() / written.first;
+            return source == written.first || source == beside.lexically_normal();
         };
         std::error_code absent;
         if (path == script.input.name || !std::filesystem::is_regular_file(path, absent) ||

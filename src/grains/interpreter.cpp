@@ -114,8 +114,8 @@ std::optional<RunOrder> Interpreter::next_run() {
                     most_idle_lines)));
         }
         // A few slow commands between two runs are waited for, since a checkpoint can follow them.
-        const bool may_stop =
-            !session_.engine || session_.world.run.last == 0 || lines_ - lines_at_last_step_ > 1000;
+        const bool may_stop = session_.mode != Session::Mode::real ||
+                              session_.world.run.last == 0 || lines_ - lines_at_last_step_ > 1000;
         if (may_stop && since_last_step_.seconds() > 1 && stop_()) {
             throw Error("stopped", located(line->where, "stopped before this line"));
         }

@@ -123,7 +123,7 @@ void Run::write_row(bool with_heading) {
     engine_.check_forces();
     check_particles();
     RunSpan& span = world_.run;
-    span.seconds = with_heading ? 0 : seconds();
+    span.seconds = with_heading ? 0 : world_.bed.ranks().broadcast(seconds());
     const std::vector<ThermoValue> row = Quantities(session_).thermo_row();
     if (with_heading) session_.files.print(thermo_heading(row));
     session_.files.print(thermo_line(row, world_.thermo.formats));
@@ -159,7 +159,7 @@ void Run::write_dumps(bool opens_run) {
 
 void Run::close() {
     if (world_.run.row_step != world_.step) write_row();
-    world_.run.seconds = seconds();
+    world_.run.seconds = world_.bed.ranks().broadcast(seconds());
     session_.files.print(
         fmt::format("Loop time of {:g} on {} procs for {} steps with {} atoms\n\nTotal # of "
                     "neighbors = {}\nNeighbor list builds = {}\n",

@@ -33,6 +33,7 @@ public:
 
 private:
     [[nodiscard]] std::int64_t steps_to_next_event() const;
+    /// A script may act on them, so all ranks take the first one's.
     [[nodiscard]] double seconds() const { return earlier_seconds_ + watch_.seconds(); }
     void print_memory();
     void check_particles();

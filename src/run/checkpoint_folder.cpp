@@ -46,6 +46,27 @@ void CheckpointFolder::claim() {
     if (!lock_) refuse();
 }
 
+void CheckpointFolder::claim_alone() {
+    claim();
+    if (FileLock::is_shared(folder_)) refuse();
+}
+
+void CheckpointFolder::visit() {
+    visit_ = FileLock::share(folder_);
+    if (has_checkpoint())
+        write_whole(visit_mark(), "A run has been started since the checkpoint.\n");
+}
+
+bool CheckpointFolder::has_checkpoint() const {
+    std::error_code absent;
+    return fs::exists(newest(), absent) || fs::exists(older(), absent);
+}
+
+bool CheckpointFolder::was_visited() const {
+    std::error_code absent;
+    return fs::exists(visit_mark(), absent);
+}
+
 std::optional<fs::path> CheckpointFolder::find(Ranks& ranks, const Warn& warn) const {
     std::vector<std::string> faults;
     for (const fs::path& path : {newest(), older()}) {
@@ -78,6 +99,8 @@ void CheckpointFolder::tidy(const std::optional<fs::path>& found) const {
 void CheckpointFolder::commit() const {
     rename_if_there(newest(), older());
     rename_if_there(draft(), newest());
+    std::error_code absent;
+    fs::remove(visit_mark(), absent);
     sync_to_disk(folder_);
 
     const std::vector<fs::path> pieces = files_in(io::pieces_folder(newest()));

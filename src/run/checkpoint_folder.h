@@ -29,6 +29,14 @@ public:
     /// Both throw InputError if another run keeps checkpoints here.
     void require_free() const;
     void claim();
+    /// Like `claim`, and also throws if a run is visiting.
+    void claim_alone();
+    /// For a run that would write a checkpoint only if it were stopped. It may add rows to the logs
+    /// of an earlier run, which a resumed one must then not cut off.
+    void visit();
+
+    [[nodiscard]] bool has_checkpoint() const;
+    [[nodiscard]] bool was_visited() const;
 
     /// The newest that is whole, if there is any. Throws InputError if all are damaged.
     [[nodiscard]] std::optional<std::filesystem::path> find(Ranks& ranks, const Warn& warn) const;
@@ -39,10 +47,13 @@ public:
 
 private:
     [[nodiscard]] std::filesystem::path lock_path() const { return folder_ / "checkpoint.lock"; }
+    [[nodiscard]] std::filesystem::path visit_mark() const {
+        return folder_ / "checkpoint.visited";
+    }
     [[noreturn]] void refuse() const;
 
     std::filesystem::path folder_;
-    std::optional<FileLock> lock_;
+    std::optional<FileLock> lock_, visit_;
 };
 
 }  // namespace whorl::runner

@@ -33,13 +33,14 @@ Checkpoints::Checkpoints(Simulation& simulation, const Input& input, const RunOp
     }
     identity_ = resumable_->identity();
     std::error_code absent;
+    if (!initial_.empty()) initial_place_ = fs::weakly_canonical(options.initial, absent);
     if (ranks.is_first()) {
-        are_kept() && fs::is_directory(options.out, absent) ? folder_.claim()
+        are_kept() && fs::is_directory(options.out, absent) ? folder_.claim_alone()
                                                             : folder_.require_free();
     }
     if (options.resume) {
         find();
-    } else if (fs::exists(folder_.newest(), absent) && options.initial.empty()) {
+    } else if (folder_.has_checkpoint() && options.initial.empty()) {
         options.warn(fmt::format("the run starts from the beginning; --resume would go on from {}",
                                  folder_.newest().string()));
     }
@@ -60,6 +61,7 @@ void Checkpoints::find() {
                                      path->string(), taken));
     }
     initial_ = notes.at("initial");
+    initial_place_ = notes.value("initial_place", "");
     older_lengths_ = notes.at("files");
 }
 
@@ -67,7 +69,7 @@ void Checkpoints::refuse_another_input() const {
     Json theirs = found_->run_notes().at("identity");
     Json ours = identity_;
     // A resumed run has no use for the option, so it need not be given again.
-    if (!initial_.empty()) {
+    if (!initial_.empty() && found_->run_notes().value("initial_place", "") != initial_place_) {
         theirs["--initial"] = found_->run_notes().at("initial");
         ours["--initial"] = initial_;
     }
@@ -82,20 +84,40 @@ void Checkpoints::refuse_another_input() const {
         can_be_loaded ? fmt::format(", and --initial {} to go on from its state", path) : ""));
 }
 
+void Checkpoints::prepare_folder() {
+    if (are_kept()) {
+        folder_.claim_alone();
+        ledger_.keep_journal(folder_.journal());
+    } else {
+        folder_.visit();
+    }
+    if (std::error_code absent; !options_.resume) {
+        fs::remove(folder_.journal(), absent);
+        return;
+    }
+    folder_.tidy(found_ ? std::optional(found_->path()) : std::nullopt);
+    if (found_ && folder_.was_visited()) {
+        options_.warn(
+            "another run has used this folder since the checkpoint, so no log is cut "
+            "back; new rows go after what they have now");
+    } else {
+        ledger_.rewind(found_ ? older_lengths_ : Json::object(), options_.warn);
+    }
+}
+
+void Checkpoints::secure_start() {
+    // By the time of a second try, that file may be gone or replaced; and older checkpoints are not
+    // this run's.
+    if (are_kept() && !found_ &&
+        (!options_.initial.empty() || ranks_.broadcast(folder_.has_checkpoint())))
+        begin();
+}
+
 void Checkpoints::start(Outlets outlets) {
     outlets.open = [](const fs::path&, OutputFile::Mode) { return OutputFile(); };
     if (ranks_.is_first()) {
         outlets.open = std::bind_front(&Ledger::open, &ledger_);
-        if (are_kept()) {
-            folder_.claim();
-            ledger_.keep_journal(folder_.journal());
-        }
-        if (options_.resume) {
-            folder_.tidy(found_ ? std::optional(found_->path()) : std::nullopt);
-            ledger_.rewind(found_ ? older_lengths_ : Json::object(), options_.warn);
-        } else if (std::error_code absent; resumable_) {
-            fs::remove(folder_.journal(), absent);
-        }
+        if (resumable_) prepare_folder();
     }
     if (!found_) return simulation_.start(outlets);
     resumable_->resume(*found_, outlets);
@@ -130,6 +152,7 @@ void Checkpoints::begin() {
                       {"steps", memento_.steps},
                       {"identity", identity_},
                       {"initial", initial_},
+                      {"initial_place", initial_place_},
                       {"files", ledger_.lengths()},
                       {"solver", ranks_.is_first() ? std::move(memento_.notes) : Json()}};
 

@@ -33,6 +33,8 @@ public:
 
     /// Starts the simulation, or resumes it.
     void start(Outlets outlets);
+    /// Begins one before the first step, where a second try could not do without.
+    void secure_start();
 
     [[nodiscard]] bool is_due_by_the_clock() const;
     /// Whether this rank has written its part of one that is yet to be committed.
@@ -49,6 +51,7 @@ public:
 
 private:
     void find();
+    void prepare_folder();
     void refuse_another_input() const;
     [[nodiscard]] io::Piece write_own_part(const Patch& cells,
                                            const std::vector<std::filesystem::path>& logs) const;
@@ -61,7 +64,8 @@ private:
     CheckpointFolder folder_;
     Ledger ledger_;
     Json identity_;
-    std::string initial_;  ///< what the run first started from
+    std::string initial_,
+        initial_place_;  ///< what the run first started from: as given, and in full
     std::optional<io::CheckpointFile> found_;
 
     bool is_current_ = false;

@@ -14,7 +14,7 @@ std::string value_in(const Json& identity, const std::string& key) {
     return to_text(identity.value(key, Json()));
 }
 
-std::string shown(std::string value) {
+std::string shown(const std::string& value) {
     if (value == "null" || value == R"("")") return "not given";
     return value.size() > longest_value ? value.substr(0, longest_value) + "..." : value;
 }

@@ -7,7 +7,7 @@
 namespace whorl::runner {
 
 /// Between the identities of a checkpoint and of a run: `x_cells was 10 and is 20`. Empty if there
-/// are none. A key that only the run has does not count, if it is null there.
+/// are none.
 std::string differences_between(const Json& stored, const Json& present);
 
 }  // namespace whorl::runner

@@ -161,8 +161,7 @@ private:
 
     Halt step_to_end(Pacer& pacer, tune::Autotuner* tuner) {
         if (!checkpoints_.resumes()) saves_.extend_series();
-        // That file may be gone or replaced by the time of a second try.
-        if (checkpoints_.are_kept() && !options_.initial.empty()) checkpoints_.begin();
+        checkpoints_.secure_start();
         while (!simulation_.progress().finished) {
             const Intent intent = ranks_.reduce(own_intent(pacer), Intent::of_both);
             if (intent.halt != Halt::none) return intent.halt;

@@ -120,7 +120,11 @@ void Saves::write_state(const fs::path& path, const std::string& series) const {
         state = io::whole_state(std::move(state), simulation_.mesh(), pieces);
     }
     if (ranks_.is_first()) {
-        const std::vector<fs::path> replaced = io::pieces_of(path);
+        std::vector<fs::path> replaced = io::pieces_of(path);
+        // A copy of another index has that one's pieces.
+        std::erase_if(replaced, [&](const fs::path& piece) {
+            return piece.parent_path().filename() != io::pieces_folder(path).filename();
+        });
         io::write_openpmd(path, state, provenance, pieces);
         if (!replaced.empty()) io::remove_pieces(replaced, io::pieces_of(path));
         io::write_xdmf(path, state);

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import h5py
 import pytest
+from bed import DATA, MOVING_BED, PAIRS, SPHERES, command_for
 from outputs import GRAINS, HYDRO, MHD, SAVES, answers_in, datasets_in, differing, files_in
 from processes import PATIENCE_SECONDS, file_size_limit, started, wait_for
 
@@ -210,6 +211,7 @@ def test_a_second_run_in_one_folder_is_refused(whorl, first, second):
     ):
         wait_for(whorl.folder / "s0.png")
         assert "another run" in whorl(*HYDRO, *second, status=2).stderr
+        whorl(*MHD, *second, status=2 if first or second else 0)
     assert report.read_text().count("Starting the calculation") == 1
     assert "Clover is finishing" not in report.read_text()
 
@@ -232,3 +234,53 @@ def test_the_manual_s_job_script_requeues_itself_until_the_run_ends(whorl):
         statuses.append(job.returncode)
     assert statuses in ([142, 0], [142, 142, 0])
     assert (whorl.folder / "calls").read_text() == "requeue 7\n" * (len(statuses) - 1)
+
+
+def test_a_dump_keeps_its_frames_when_the_step_was_reset(whorl):
+    script = "dump d all custom 10 a.dump id x; run 20; reset_timestep 1; run 20"
+    run = command_for(whorl, MOVING_BED + script)
+    whorl(*run, "--resume", "--steps", 22)
+    whorl(*run, "--resume")
+    assert (whorl.folder / "a.dump").read_text().count("TIMESTEP") == 5
+
+
+def test_a_file_that_the_script_has_replaced_since_is_not_read_back(whorl):
+    script = "print 'print a' file more; run 20; include more; print 'print b' file more"
+    run = (*command_for(whorl, MOVING_BED + script), "--resume")
+    whorl(*run, "--checkpoint-every", 15)
+    (whorl.folder / "checkpoint.h5").unlink()
+    assert "more has been replaced since" in whorl(*run, status=1).stderr
+
+
+def test_a_changed_data_file_is_another_input(whorl):
+    (whorl.folder / "from").mkdir()
+    data = whorl.folder / "from/a.data"
+    data.write_text(DATA)
+    run = command_for(whorl, f"{SPHERES}read_data from/a.data; {PAIRS}run 9; write_data a.data")
+    whorl(*run, "--resume", "--steps", 5)
+    data.write_text(DATA.replace("0.5 3", "0.6 3"))
+    assert "the checksum of a.data was" in whorl(*run, "--resume", status=2).stderr
+
+
+def test_the_rows_of_a_later_run_are_not_cut_off(whorl):
+    whorl(*MHD, "--resume")
+    whorl(*MHD, "AC_nu_visc=0.05")
+    both = (whorl.folder / "timeseries.ts").read_text()
+    assert "another run has used this folder" in whorl(*MHD, "--resume").stderr
+    assert (whorl.folder / "timeseries.ts").read_text() == both
+
+
+def test_a_fresh_run_replaces_old_checkpoints_at_once(whorl):
+    whorl(*MHD, "--resume")
+    with started(whorl, *ENDLESS, "--checkpoint-every", "1h", stdout=subprocess.DEVNULL):
+        wait_for(whorl.folder / "checkpoint.previous.h5")
+        wait_for(whorl.folder / "checkpoint.h5")
+        assert step_of(whorl.folder / "checkpoint.h5") == 0
+
+
+def test_initial_may_be_spelt_otherwise_or_left_out_but_not_changed(whorl):
+    whorl(*HYDRO, "--save", "a.h5", "--save", "b.h5", "--steps", 1)
+    run = (*HYDRO, "--resume", "--out", "next")
+    for initial in (["--initial", "a.h5"], ["--initial", whorl.folder / "a.h5"], []):
+        whorl(*run, *initial)
+    assert '--initial was "a.h5"' in whorl(*run, "--initial", "b.h5", status=2).stderr

@@ -11,10 +11,11 @@ import pytest
 from outputs import DEVICE, answers_in, datasets_in
 
 FOLDER = Path(__file__).with_name("checkpoints")
+STIRRED = ("AC_ngrid={6,6,8}", "LFORCING=1", "LSHOCK=1", "AC_kmax=1.5")
 # The run, the steps that its checkpoint has taken, and those of the whole run.
 RUNS = {
     "hydro-1": (("run", "shock.in", "x_cells=16"), 4, 10),
-    "mhd-1": (("run", "box.conf", "AC_ngrid={6,6,8}", "LFORCING=1", "LSHOCK=1", "AC_kmax=1.5"), 3, 7),
+    "mhd-1": (("run", "box.conf", *STIRRED), 3, 7),
     "grains-1": (("run", "mill.in", "side=7", "steps=60"), 90, 210),
     "balls-1": (("balls", 12, "--restitution", 0.9, "--precision", "single"), 10, 40),
     "network-1": (("run", "faulty.cfg"), 30, 90),
@@ -23,12 +24,14 @@ RUNS = {
 
 @pytest.mark.parametrize("name", RUNS)
 def test_an_old_checkpoint_resumes_to_today_s_result(whorl, name):
-    run, _, steps = RUNS[name]
+    run, taken, steps = RUNS[name]
     shutil.copytree(FOLDER / name, whorl.folder, dirs_exist_ok=True)
     saves = () if name.startswith("network") else ("--save", "last.h5")
+    refusal = whorl(*run, *DEVICE, "--steps", 1, "--resume", status=2).stderr
+    assert f"has taken {taken} already" in refusal
     run = (*run, *DEVICE, "--steps", steps, *saves)
-    assert "has taken" in whorl(*run[: run.index("--steps")], "--steps", 1, "--resume", status=2).stderr
-    resumed, whole = (answers_in(whorl.json(*run, *more)) for more in (["--resume"], ["--out", "whole"]))
+    resumed = answers_in(whorl.json(*run, "--resume"))
+    whole = answers_in(whorl.json(*run, "--out", "whole"))
     # The rows before the checkpoint have the rounding of the processor that made them.
     for column, values in whole.pop("series", {}).items():
         assert resumed["series"][column] == pytest.approx(values, rel=1e-9)

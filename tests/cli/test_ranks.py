@@ -76,6 +76,20 @@ def test_grains_are_read_made_and_lost_as_by_one_process(whorl):
     assert one["particles"] < 28
 
 
+def test_all_ranks_read_one_clock(whorl):
+    run = script(whorl, f"{BED}{PAIRS}run 5; velocity all set $(cpu) 0 0 units box")
+    whorl.on(3)(*run, "--save", "a.h5")
+    with h5py.File(whorl.folder / "a.h5") as file:
+        assert len(set(file["data/5/particles/grains/velocity/x"][...])) == 1
+
+
+def test_a_save_over_a_copy_of_an_index_spares_the_original(whorl):
+    whorl.on(2)(*HYDRO, "--steps", 1, "--save", "a.h5")
+    (whorl.folder / "b.h5").write_bytes((whorl.folder / "a.h5").read_bytes())
+    whorl(*HYDRO, "--steps", 1, "--initial", "a.h5", "--save", "b.h5")
+    assert len(list((whorl.folder / "a.h5.pieces").iterdir())) == 2
+
+
 def test_the_cuts_follow_a_pile_into_a_corner(whorl):
     walls = "fix {0} all wall/gran hooke 2000 NULL 50 NULL 0 1 {0}plane 0 {1}; "
     run = script(

@@ -261,7 +261,8 @@ Action parse_write_data(Arguments& arguments) {
     return [=](Session& session) {
         World& world = session.world;
         const Box& box = session.box();
-        const auto path = session.files.to_write(name_at_step(name, world.step), Files::Kind::data);
+        const auto path =
+            session.files.to_write_readable(name_at_step(name, world.step), Files::Kind::data);
         if (!path.empty()) write_data_file(path, world.bed, box, world.types, world.step);
     };
 }
@@ -282,7 +283,8 @@ Action parse_print(Arguments& arguments) {
     return [=](Session& session) {
         const std::string line = substituted(text, session) + '\n';
         if (shows) session.files.print(line);
-        if (const auto path = file ? session.files.to_write(*file) : ""; !path.empty()) {
+        if (const auto path = file ? session.files.to_write_readable(*file, Files::Kind::text) : "";
+            !path.empty()) {
             OutputFile output = session.files.open(path, mode);
             output.write(line);
             output.close();

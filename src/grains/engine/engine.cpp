@@ -131,6 +131,7 @@ Margin Engine::next_margin() {
     const std::vector<Traveller> sample =
         in_order(ranks_.pool(contacts_.pick(store_, no_land, share)));
     std::vector<Quad> velocities;
+    velocities.reserve(sample.size());
     for (const Traveller& grain : sample)
         velocities.push_back((grain.tag.groups & rules_.moving) != 0 ? grain.planes[MOTION_PLANE]
                                                                      : Quad{});

@@ -1,6 +1,7 @@
 #include "grains/model/region.h"
 
 #include <algorithm>
+#include <bitset>
 #include <cmath>
 #include <utility>
 #include <vector>
@@ -10,7 +11,7 @@
 namespace whorl::grains {
 namespace {
 
-constexpr int most_parts = 1000;
+constexpr std::size_t most_parts = 1000;
 
 Extent around(Extent core, double radius, int but_axis = -1) {
     for (int axis = 0; axis < 3; ++axis) {
@@ -21,26 +22,20 @@ Extent around(Extent core, double radius, int but_axis = -1) {
     return core;
 }
 
-bool form_holds(const Region& region, const Triple& x) {
-    const auto& [low, high] = region.ends;
-    const auto is_between = [&](int axis) {
-        return x[axis] >= region.ends.low[axis] && x[axis] <= region.ends.high[axis];
-    };
-    const auto has_it = [&](const Region& member) { return member.contains(x); };
+/// Of a term without members.
+bool form_holds(const Region::Term& term, const Triple& x) {
+    const Triple& low = term.ends.low;
+    const Triple& high = term.ends.high;
+    const auto is_between = [&](int axis) { return x[axis] >= low[axis] && x[axis] <= high[axis]; };
+    if (term.form == Region::Form::block) return is_between(0) && is_between(1) && is_between(2);
     Triple offset = difference(x, low);
-    switch (region.form) {
-        case Region::Form::block: return is_between(0) && is_between(1) && is_between(2);
-        case Region::Form::sphere: return std::sqrt(squared_norm(offset)) <= region.radii[0];
-        case Region::Form::half_space: return dot(offset, high) >= 0;
-        case Region::Form::any_member: return std::ranges::any_of(region.members, has_it);
-        case Region::Form::all_members: return std::ranges::all_of(region.members, has_it);
-        case Region::Form::cone: break;
-    }
-    const int axis = region.axis;
-    const double widening = std::exchange(offset[axis], 0) * (region.radii[1] - region.radii[0]);
+    if (term.form == Region::Form::sphere) return std::sqrt(squared_norm(offset)) <= term.radii[0];
+    if (term.form == Region::Form::half_space) return dot(offset, high) >= 0;
+    const int axis = term.axis;
+    const double widening = std::exchange(offset[axis], 0) * (term.radii[1] - term.radii[0]);
     return is_between(axis) &&
            std::sqrt(squared_norm(offset)) <=
-               region.radii[0] + (widening == 0 ? 0 : widening / (high[axis] - low[axis]));
+               term.radii[0] + (widening == 0 ? 0 : widening / (high[axis] - low[axis]));
 }
 
 }  // namespace
@@ -59,52 +54,54 @@ Extent hull_of(const Extent& a, const Extent& b) {
     return {inverted.high, inverted.low};
 }
 
-Region Region::block(const Extent& bounds) {
-    return {.ends = bounds, .bounds = bounds, .shape = Shape::block};
-}
+Region Region::block(const Extent& bounds) { return {{{.ends = bounds}}, bounds, Shape::block}; }
 
 Region Region::sphere(const Triple& centre, double radius) {
-    return {.form = Form::sphere,
-            .ends = {centre, centre},
-            .radii = {radius, radius},
-            .bounds = around({centre, centre}, radius)};
+    return {{{Form::sphere, {centre, centre}, {radius, radius}}}, around({centre, centre}, radius)};
 }
 
 Region Region::cone(int axis, const Extent& ends, double low_radius, double high_radius) {
-    return {.form = Form::cone,
-            .ends = ends,
-            .radii = {low_radius, high_radius},
-            .axis = axis,
-            .bounds = around(ends, std::max(low_radius, high_radius), axis),
-            .shape = axis == 2 && low_radius == high_radius ? Shape::z_cylinder : Shape::other};
+    return {{{Form::cone, ends, {low_radius, high_radius}, axis}},
+            around(ends, std::max(low_radius, high_radius), axis),
+            axis == 2 && low_radius == high_radius ? Shape::z_cylinder : Shape::other};
 }
 
 Region Region::half_space(const Triple& point, const Triple& normal) {
     // Rounding decides about the sites on the plane, and with a unit normal it does as in LAMMPS.
-    return {.form = Form::half_space, .ends = {point, unit_along(normal)}};
+    const Term term{Form::half_space, {point, unit_along(normal)}};
+    return {.terms = {term}};
 }
 
 Region Region::join(std::span<const Region> parts, bool intersects) {
-    Region whole{.form = intersects ? Form::all_members : Form::any_member,
-                 .bounds = parts.front().bounds};
+    Region whole{.bounds = parts.front().bounds};
     for (const Region& part : parts) {
         whole.bounds = (intersects ? overlap_of : hull_of)(whole.bounds, part.bounds);
-        whole.parts += part.parts;
-        if (whole.parts > most_parts)
+        whole.terms.insert(whole.terms.end(), part.terms.begin(), part.terms.end());
+        if (whole.terms.size() >= most_parts)
             fault("a region may be made of {} others at most", most_parts);
     }
-    whole.members.assign(parts.begin(), parts.end());
+    whole.terms.push_back(
+        {.form = intersects ? Form::all_members : Form::any_member, .members = parts.size()});
     return whole;
 }
 
 Region Region::outside() const {
-    Region other = *this;
-    other.is_outside = !is_outside;
-    other.bounds = Region().bounds;
-    other.shape = Shape::other;
+    Region other{.terms = terms};
+    other.terms.back().is_outside = !terms.back().is_outside;
     return other;
 }
 
-bool Region::contains(const Triple& point) const { return form_holds(*this, point) != is_outside; }
+bool Region::contains(const Triple& point) const {
+    std::bitset<most_parts> stack;
+    std::size_t depth = 0;
+    for (const Term& term : terms) {
+        std::size_t holding = 0;
+        for (std::size_t n = 0; n < term.members; ++n) holding += stack[--depth] ? 1 : 0;
+        const std::size_t needed = term.form == Form::any_member ? 1 : term.members;
+        stack[depth++] =
+            (term.members > 0 ? holding >= needed : form_holds(term, point)) != term.is_outside;
+    }
+    return stack[0];
+}
 
 }  // namespace whorl::grains

@@ -15,6 +15,21 @@ struct Region {
     enum class Form { block, sphere, cone, half_space, any_member, all_members };
     enum class Shape { block, z_cylinder, other };
 
+    struct Term {
+        void keep(auto& archive) {
+            archive("form", form)("ends", ends)("radii", radii)("axis", axis);
+            archive("members", members)("is_outside", is_outside);
+        }
+
+        Form form = Form::block;
+        /// A block's corners, the centres of a sphere or of a cone's ends, or a point and a normal.
+        Extent ends{};
+        std::array<double, 2> radii{};
+        int axis = 0;
+        std::size_t members = 0;
+        bool is_outside = false;
+    };
+
     static Region block(const Extent& bounds);
     static Region sphere(const Triple& centre, double radius);
     /// Between the centres of its two ends, which differ only along `axis`.
@@ -26,22 +41,11 @@ struct Region {
     [[nodiscard]] Region outside() const;
     [[nodiscard]] bool contains(const Triple& point) const;
 
-    void keep(auto& archive) {
-        archive("form", form)("ends", ends)("radii", radii)("axis", axis)("members", members);
-        archive("is_outside", is_outside)("bounds", bounds)("shape", shape)("parts", parts);
-    }
+    void keep(auto& archive) { archive("bounds", bounds)("shape", shape)("terms", terms); }
 
-    Form form = Form::block;
-    /// A block's corners, the centres of a sphere or of a cone's ends, or a point and a normal.
-    Extent ends{};
-    std::array<double, 2> radii{};
-    int axis = 0;
-    std::vector<Region> members{};
-    bool is_outside = false;
-
+    std::vector<Term> terms{};  ///< in postfix order
     Extent bounds{{-endless, -endless, -endless}, {endless, endless, endless}};
     Shape shape = Shape::other;
-    int parts = 1;
 };
 
 /// What two extents have in common. It may be empty.

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "grains/fault.h"
 
@@ -99,8 +98,7 @@ void Dump::write(const Frame& frame, Files& files) {
     const std::filesystem::path path = files.to_write(name);
     if (path.empty()) return;
 
-    // A resumed run finds its file begun.
-    const bool has_begun = std::exchange(last_step, frame.step).has_value();
+    last_step = frame.step;
     if (name != file_name) {
         return write_together(frame.ranks, path, [&](OutputFile& own) {
             write_frame(*this, frame, sources, chosen, own);
@@ -109,6 +107,7 @@ void Dump::write(const Frame& frame, Files& files) {
     if (!file)
         file = files.open(
             path, appends || has_begun ? OutputFile::Mode::append : OutputFile::Mode::replace);
+    has_begun = true;
     write_frame(*this, frame, sources, chosen, *file);
 }
 

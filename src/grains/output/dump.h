@@ -45,7 +45,7 @@ struct Dump {
         archive("columns", columns)("formats", formats)("pad", pad)("delay", delay);
         archive("appends", appends)("writes_first", writes_first)("writes_time", writes_time);
         archive("is_scaled", is_scaled)("has_images", has_images)("region", region);
-        archive("thresholds", thresholds)("last_step", last_step);
+        archive("thresholds", thresholds)("last_step", last_step)("has_begun", has_begun);
     }
 
     std::string id;
@@ -63,6 +63,7 @@ struct Dump {
     std::vector<Threshold> thresholds;
 
     std::optional<std::int64_t> last_step;
+    bool has_begun = false;  ///< its file, which a resumed run opens again
     std::optional<OutputFile> file;
 };
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "grains/fault.h"
+#include "io/seal.h"
 
 namespace whorl::grains {
 
@@ -41,6 +42,7 @@ bool Files::has_written(const std::string& name) const {
 
 fs::path Files::to_read(const std::string& name, Kind kind) {
     settle();
+    require_unchanged(name);
     if (has_written(name)) return outlets_ ? outlets_->folder / name : fs::path();
     for (const fs::path& path : {fs::path(".") / name, script_.parent_path() / name}) {
         if (std::error_code absent; !fs::exists(path, absent)) continue;
@@ -62,6 +64,23 @@ fs::path Files::to_write(const std::string& name, Kind kind) {
     return path;
 }
 
+fs::path Files::to_write_readable(const std::string& name, Kind kind) {
+    checksums_[fs::path(name).lexically_normal()] = std::nullopt;
+    return to_write(name, kind);
+}
+
+void Files::require_unchanged(const std::string& name) const {
+    const auto known = checksums_.find(fs::path(name).lexically_normal());
+    if (!is_resumed_ || known == checksums_.end() || !known->second ||
+        known->second == io::checksum_of(outlets_->folder / name)) {
+        return;
+    }
+    fault(
+        "{} has been replaced since the checkpoint, so this run cannot be resumed; let the script "
+        "write each version under a name of its own",
+        name);
+}
+
 OutputFile Files::open(const fs::path& path, OutputFile::Mode mode) const {
     return outlets_->open(path, mode);
 }
@@ -69,6 +88,11 @@ OutputFile Files::open(const fs::path& path, OutputFile::Mode mode) const {
 void Files::settle() { ranks_->synchronise(); }
 
 void Files::keep(Archive& archive) {
+    for (auto& [name, checksum] : checksums_) {
+        if (!checksum && ranks_->is_first()) checksum = io::checksum_of(outlets_->folder / name);
+    }
+    is_resumed_ |= archive.is_reading();
+    archive("checksums", checksums_);
     archive("written", names_.written)("log", log_name_)("warnings", warnings_);
     archive("echoes_to_screen", echoes_to_screen)("echoes_to_log", echoes_to_log);
     if (archive.is_reading()) set_log(std::optional(log_name_), OutputFile::Mode::append);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -44,6 +45,9 @@ public:
     /// In the output folder, with its own folder made. Empty in a check.
     std::filesystem::path to_write(const std::string& name, Kind kind = Kind::text);
 
+    /// Likewise, for a file that the script may read back. A resumed run does that only if the
+    /// file is as it was at the checkpoint.
+    std::filesystem::path to_write_readable(const std::string& name, Kind kind);
     /// Of a path from `to_write` that is not empty.
     [[nodiscard]] OutputFile open(const std::filesystem::path& path, OutputFile::Mode mode) const;
     /// Returns when what the first rank has written can be read by all, and all have read what it
@@ -63,12 +67,16 @@ public:
     bool echoes_to_screen = false, echoes_to_log = true;
 
 private:
+    void require_unchanged(const std::string& name) const;
+
     std::filesystem::path script_;
     Ranks* ranks_;
     FileNames names_;
     std::optional<Outlets> outlets_;
     std::optional<OutputFile> log_;
     std::optional<std::string> log_name_;
+    std::map<std::string, std::optional<std::uint32_t>> checksums_;  ///< found at a checkpoint
+    bool is_resumed_ = false;
     std::set<std::string> warnings_;
 };
 

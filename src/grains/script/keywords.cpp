@@ -43,12 +43,15 @@ double largest_force(Session& session, Step /*step*/) {
     for (const Particle& particle : session.bed().view()) {
         for (const double force : particle.force) most = std::max(most, std::abs(force));
     }
-    return most;
+    return session.world.bed.ranks().greatest(most);
 }
 
 double force_norm(Session& session, Step /*step*/) {
     double sum = 0;
-    for (const Particle& particle : session.bed().view()) sum += squared_norm(particle.force);
+    const Particles& own = session.bed().view();
+    session.world.bed.ranks().relay(sum, [&] {
+        for (const Particle& particle : own) sum += squared_norm(particle.force);
+    });
     return std::sqrt(sum);
 }
 
