@@ -90,6 +90,26 @@ public:
         return discs;
     }
 
+    [[nodiscard]] std::map<std::string, Location> locations() const override {
+        const auto scalar = [&](std::size_t first) {
+            return Location{.memory = &state_.memory(),
+                            .offset = first * sizeof(Real),
+                            .bytes = sizeof(Real),
+                            .shape = {rules_.count},
+                            .strides = {BALL_SCALARS}};
+        };
+        const auto pair = [&](std::size_t first) {
+            Location location = scalar(first);
+            location.shape.push_back(2);
+            location.strides.push_back(1);
+            return location;
+        };
+        return {{"position", pair(BALL_X)},
+                {"velocity", pair(BALL_VX)},
+                {"radius", scalar(BALL_RADIUS)},
+                {"id", scalar(BALL_ID)}};
+    }
+
     [[nodiscard]] std::optional<Pace> pace() const override {
         return substeps_ ? std::optional(substeps_->pace()) : std::nullopt;
     }

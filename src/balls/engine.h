@@ -8,6 +8,7 @@
 
 #include "balls/kernels/types.h"
 #include "balls/setup.h"
+#include "core/editable.h"
 #include "core/spheres.h"
 #include "device/device.h"
 
@@ -44,6 +45,7 @@ public:
     virtual Tally tally() = 0;
     /// In their first order.
     [[nodiscard]] virtual std::vector<Disc> read() const = 0;
+    [[nodiscard]] virtual std::map<std::string, Location> locations() const = 0;
     /// None if the model has no substeps.
     [[nodiscard]] virtual std::optional<Pace> pace() const = 0;
     /// `quantity` is that of a BallWindow.

@@ -10,9 +10,9 @@
 #include "graphs/fields.h"
 #include "graphs/separator.h"
 #include "io/field_file.h"
+#include "io/lines.h"
 #include "io/pieces.h"
 #include "io/seal.h"
-#include "io/source.h"
 
 namespace whorl::balls {
 namespace {
@@ -32,8 +32,6 @@ constexpr std::array columns{
     Column{"vx", "velocity/x", &Disc::vx, any_speed},
     Column{"vy", "velocity/y", &Disc::vy, any_speed}};
 
-constexpr std::size_t longest_line = 1 << 16;
-
 [[noreturn]] void refuse_at(const Position& where, std::string_view cause) {
     throw InputError(located(where, cause));
 }
@@ -42,43 +40,20 @@ void check_count(const std::string& name, std::size_t count) {
     if (count > most_balls) refuse_at({name}, fmt::format("it has over {} balls", most_balls));
 }
 
-std::vector<Disc> read_checked_discs(const std::filesystem::path& path) {
-    io::require_undamaged(path);
-    std::vector<Disc> discs = read_saved_discs(path);
+void check_values(const std::string& source, const std::vector<Disc>& discs) {
     for (const Column& column : columns) {
         for (std::size_t n = 0; n < discs.size(); ++n) {
             const double value = discs[n].*column.member;
             if (column.allowed.holds(value)) continue;
-            refuse_at({path}, fmt::format("{}[{}] is {}; it must be {}", column.dataset, n, value,
-                                          column.allowed.allowed));
+            refuse_at({source}, fmt::format("{}[{}] is {}; it must be {}", column.dataset, n, value,
+                                            column.allowed.allowed));
         }
     }
-    return discs;
 }
 
-/// Calls `use` with each line that is not blank, and its number.
-template <class Use>
-void for_each_line(io::Source& source, const Use& use) {
-    std::string text;
-    Position where{source.name(), 0};
-    for (bool is_last = false; !is_last;) {
-        if (text.size() > longest_line)
-            refuse_at({where.source, where.line + 1}, "the line is too long");
-        const std::size_t kept = text.size();
-        text.resize(kept + longest_line);
-        text.resize(kept + source.read({text.data() + kept, longest_line}));
-        is_last = text.size() == kept;
-        if (is_last) text += "\n\n";
-        std::size_t begin = 0;
-        // The last byte waits, since it may be half of a CR LF.
-        for (std::size_t end = 0; (end = text.find_first_of("\r\n", begin)) < text.size() - 1;) {
-            ++where.line;
-            const std::string_view line = std::string_view(text).substr(begin, end - begin);
-            if (!trimmed(line).empty()) use(line, where);
-            begin = end + (text.compare(end, 2, "\r\n") == 0 ? 2 : 1);
-        }
-        text.erase(0, begin);
-    }
+std::vector<Disc> read_whole_discs(const std::filesystem::path& path) {
+    io::require_undamaged(path);
+    return read_saved_discs(path);
 }
 
 /// Without its quotes, since one that is never closed would hide the end of the line.
@@ -187,13 +162,14 @@ private:
 };
 
 std::vector<Disc> read_table(io::Source& source) {
-    if (starts_as_utf16(source.peek(2)))
-        refuse_at({source.name()}, "the file is in UTF-16; save it as UTF-8");
     std::vector<Disc> discs;
     std::optional<RowReader> reader;
     std::optional<Heading> likeliest;
-    for_each_line(source, [&](std::string_view line, const Position& where) {
-        if (line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());
+    io::Lines lines(source);
+    while (const std::optional<std::string_view> next = lines.next()) {
+        const std::string_view line = *next;
+        const Position& where = lines.where();
+        if (trimmed(line).empty()) continue;
         // Not every # begins one: a spreadsheet writes #N/A.
         const bool is_comment = trimmed(line).starts_with("# ") || trimmed(line) == "#";
         if (!reader) {
@@ -206,7 +182,7 @@ std::vector<Disc> read_table(io::Source& source) {
             if (const auto disc = reader->read(line, where)) discs.push_back(*disc);
             check_count(where.source, discs.size());
         }
-    });
+    }
     if (!reader && likeliest && likeliest->columns_named() > 0) reader.emplace(*likeliest);
     return discs;
 }
@@ -244,18 +220,38 @@ std::vector<Disc> read_discs(const std::filesystem::path& path, const Physics& p
                              const Warn& warn) {
     io::Source source(path);
     const bool is_saved = source.peek(4) == "\x89HDF" || io::looks_sealed(path);
-    std::vector<Disc> discs = is_saved ? read_checked_discs(path) : read_table(source);
+    std::vector<Disc> discs = is_saved ? read_whole_discs(path) : read_table(source);
     if (discs.empty()) refuse_at({path}, "it has no ball, under a heading r,x,y,vx,vy");
+    return admitted(path, std::move(discs), physics, warn);
+}
+
+std::vector<Disc> with_values(std::vector<Disc> discs, const NamedValues& arrays) {
+    for (const Column& column : columns) {
+        const std::vector<std::string_view> path = split(column.dataset, '/');
+        const auto array = arrays.find(std::string(path.front()));
+        if (array == arrays.end()) continue;
+        const std::size_t width = array->second.size() / discs.size();
+        const std::size_t axis = path.back() == "y" ? 1 : 0;
+        for (std::size_t n = 0; n < discs.size(); ++n)
+            discs[n].*column.member = array->second[n * width + axis];
+    }
+    return discs;
+}
+
+std::vector<Disc> admitted(const std::string& source, std::vector<Disc> discs,
+                           const Physics& physics, const Warn& warn) {
+    check_values(source, discs);
     double covered = 0;
     for (const Disc& disc : discs) covered += std::numbers::pi * disc.radius * disc.radius / 4;
     if (covered > 1) {
-        refuse_at({path}, fmt::format("its balls do not fit: they would cover {:.0f}% of the box, "
-                                      "which reaches from -1 to 1",
-                                      100 * covered));
+        refuse_at({source},
+                  fmt::format("its balls do not fit: they would cover {:.0f}% of the box, "
+                              "which reaches from -1 to 1",
+                              100 * covered));
     }
     if (physics.model == Model::frames) return discs;
     if (const std::size_t moved = move_out_of_walls(discs, physics); moved > 0) {
-        warn(located({path},
+        warn(located({source},
                      fmt::format("balls that reach into a wall are moved out of it: {}", moved)));
     }
     return discs;

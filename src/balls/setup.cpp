@@ -88,21 +88,21 @@ Radii radii_for(std::int64_t count) {
     return {scale * usual_radii.low, scale * usual_radii.high};
 }
 
-void check_sizes(const Setup& setup) {
-    if (setup.physics.model == Model::frames && setup.discs->size() > most_in_frames) {
+}  // namespace
+
+void check_sizes(std::span<const Disc> discs, const Physics& physics) {
+    if (physics.model == Model::frames && discs.size() > most_in_frames) {
         throw InputError(fmt::format("--model frames: it tests all pairs, and takes up to {} balls",
                                      most_in_frames));
     }
-    const double largest = std::ranges::max(*setup.discs, {}, &Disc::radius).radius;
-    if (largest > 0.45 && (setup.physics.is_periodic[0] || setup.physics.is_periodic[1])) {
+    const double largest = std::ranges::max(discs, {}, &Disc::radius).radius;
+    if (largest > 0.45 && (physics.is_periodic[0] || physics.is_periodic[1])) {
         throw InputError(
             fmt::format("--periodic: a ball has the radius {:g}; none may exceed 0.45, "
                         "or it could touch another on two sides",
                         largest));
     }
 }
-
-}  // namespace
 
 Setup read_setup(const Input& input, const Warn& warn) {
     const Options options = options_of(input);
@@ -132,7 +132,7 @@ Setup read_setup(const Input& input, const Warn& warn) {
     if (options.contains("gravity")) {
         setup.physics.gravity = options.at("gravity").real({-1e6, 1e6, "from -1e6 to 1e6"});
     }
-    check_sizes(setup);
+    check_sizes(*setup.discs, setup.physics);
     return setup;
 }
 

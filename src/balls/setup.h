@@ -6,6 +6,7 @@
 #include <memory>
 #include <numbers>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "core/error.h"
@@ -53,12 +54,14 @@ struct Setup {
     Precision precision = Precision::float64;
 };
 
+/// Throws InputError if the balls are too many for the model, or too large for a periodic box.
+void check_sizes(std::span<const Disc> discs, const Physics& physics);
+
 /// The overrides are the options of `whorl balls` without their dashes, and `count`.
 Setup read_setup(const Input& input, const Warn& warn);
 
 /// What a run must share with this one to go on from its checkpoint. It is the same with and
-/// without
-/// `--initial`, since a checkpoint has the balls.
+/// without `--initial`, since a checkpoint has the balls.
 Json identity_of(const Setup& setup);
 
 /// About how long one core would take, or keep up with the clock.

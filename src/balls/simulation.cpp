@@ -32,7 +32,7 @@ constexpr std::array quantities{Quantity{own_colour, SHOW_COLOUR},
                                 Quantity{"vy", BALL_VY, true},
                                 Quantity{"id", BALL_ID}};
 
-class BallsSimulation final : public Simulation, public Resumable {
+class BallsSimulation final : public Simulation, public Resumable, public Editable {
 public:
     BallsSimulation(const Setup& setup, device::Device& device) : setup_(setup), device_(device) {
         take_balls(*setup.discs);
@@ -90,7 +90,30 @@ public:
 
     /// The setup has read it, since all else depends on it.
     void load(const std::filesystem::path& /*initial*/) override {}
-    void start(const Outlets& outlets) override { print_ = outlets.print; }
+    void start(const Outlets& outlets) override {
+        print_ = outlets.print;
+        warn_ = outlets.warn;
+    }
+
+    [[nodiscard]] Editable* editable() override { return this; }
+
+    [[nodiscard]] std::vector<std::string> assignable() const override {
+        return {"position", "velocity", "radius"};
+    }
+
+    void assign(const NamedValues& arrays) override {
+        const std::vector<Disc> discs =
+            admitted(assignment, with_values(engine_->read(), arrays), setup_.physics, warn_);
+        check_sizes(discs, setup_.physics);
+        take_balls(discs);
+        if (frame_ > 0) return;
+        series_ = {};
+        series_.add(engine_->tally());
+    }
+
+    [[nodiscard]] std::map<std::string, Location> locations() override {
+        return engine_->locations();
+    }
 
     [[nodiscard]] Resumable* resumable() override { return this; }
     [[nodiscard]] Json identity() const override { return identity_of(setup_); }
@@ -163,6 +186,7 @@ private:
     std::vector<std::uint32_t> colours_;
     std::unique_ptr<Engine> engine_;
     std::function<void(std::string_view)> print_;
+    Warn warn_;
     std::vector<Disc> discs_;  ///< behind the last `spheres`
     Series series_;
     std::int64_t frame_ = 0;

@@ -5,17 +5,31 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <functional>
 #include <limits>
 #include <string_view>
 #include <vector>
 
 #include "cli/duration.h"
+#include "cli/peers.h"
 #include "core/text.h"
 #include "whorl/version.h"
 
 namespace whorl::cli {
 namespace {
+
+constexpr const char* main_footer = R"(Examples:
+  whorl run clover.in --save final.png
+  whorl balls 100
+  whorl label edges.txt.gz --save labels.csv
+  whorl run --help)";
+
+constexpr const char* link_footer = R"(Examples:
+  whorl link peers && PATH=$PWD/peers:$PATH ./job.sh
+  whorl link peers lmp_mpi
+
+Called by such a name, Whorl takes that program's arguments, and its own from WHORL_OPTIONS.)";
 
 constexpr const char* run_footer = R"(Examples:
   whorl run clover.in
@@ -414,14 +428,13 @@ std::string usage_error(const CLI::App& app, const CLI::ParseError& error) {
                        suggestion(unknown.front(), known), help);
 }
 
-}  // namespace
-
-Command parse(Arguments arguments) {
+Command parse_own(Arguments arguments) {
     CLI::App app("Whorl runs simulations and finds connected components, on CPUs and GPUs.",
                  "whorl");
     app.set_version_flag("--version", fmt::format("whorl {}", version()));
     app.get_formatter()->column_width(24);
     app.require_subcommand(1);
+    app.footer(main_footer);
 
     RunCommand command;
     CLI::App& run = *app.add_subcommand("run", "Run an input file")->footer(run_footer);
@@ -452,7 +465,15 @@ Command parse(Arguments arguments) {
     ShowCommand showing;
     CLI::App& show = *app.add_subcommand("show", "Draw saved states, as pictures or an animation");
     add_show_options(*show.footer(show_footer), showing);
-    add_json_flag(*app.add_subcommand("devices", "List what --device can name"));
+    LinkCommand linking;
+    CLI::App& link =
+        *app.add_subcommand("link", "Stand in for clover_leaf, booksim, lmp and ac_run_mpi");
+    add_word(*link.footer(link_footer), "DIR", "", "The folder for the links",
+             store_in(linking.folder))
+        ->required();
+    link.add_option("NAME", linking.names, "Of the links (default: all four)")->type_name("");
+    add_json_flag(*app.add_subcommand("devices", "List what --device can name")
+                       ->footer("Example:\n  whorl devices --json"));
 
     if (arguments.size() < 2) throw InputError(app.help() + "Name a command.");
     try {
@@ -470,11 +491,46 @@ Command parse(Arguments arguments) {
     if (tune.parsed()) return tuning;
     if (label.parsed()) return labelling;
     if (show.parsed()) return showing;
+    if (link.parsed()) return linking;
     return DevicesCommand{};
 }
 
+/// For a peer's command line, which has no place for them.
+std::vector<std::string> own_options() {
+    const char* text = std::getenv("WHORL_OPTIONS");
+    return CLI::detail::split_up(text == nullptr ? "" : text);
+}
+
+Command parse_translated(const Translation& translation) {
+    if (!translation.help.empty()) {
+        return ShowText{
+            fmt::format("Whorl {}, as\n  {}\nWHORL_OPTIONS holds options of `whorl run`.\n",
+                        version(), translation.help)};
+    }
+    const std::vector<std::string> options = own_options();
+    std::vector<const char*> words{"whorl", "run"};
+    for (const auto* part : {&translation.words, &options}) {
+        for (const std::string& word : *part) words.push_back(word.c_str());
+    }
+    Command command = parse_own(words);
+    if (auto* run = std::get_if<RunCommand>(&command)) {
+        std::vector<std::string>& overrides = run->options.overrides;
+        overrides.insert(overrides.begin(), translation.overrides.begin(),
+                         translation.overrides.end());
+        run->screen = translation.screen;
+    }
+    return command;
+}
+
+}  // namespace
+
+Command parse(Arguments arguments) {
+    return is_peer(arguments) ? parse_translated(translate(arguments)) : parse_own(arguments);
+}
+
 bool wants_json(Arguments arguments) {
-    return std::ranges::count(arguments, std::string_view("--json")) > 0;
+    return std::ranges::count(arguments, std::string_view("--json")) > 0 ||
+           (is_peer(arguments) && std::ranges::count(own_options(), "--json") > 0);
 }
 
 }  // namespace whorl::cli

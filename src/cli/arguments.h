@@ -18,6 +18,7 @@ struct RunCommand {
     RunOptions options;
     std::string decomposition;
     bool quiet = false;
+    std::optional<std::string> screen;  ///< a file in place of stdout, or `none`
 };
 
 struct SweepCommand {
@@ -40,6 +41,11 @@ struct ShowCommand {
     bool quiet = false;
 };
 
+struct LinkCommand {
+    std::filesystem::path folder;
+    std::vector<std::string> names;
+};
+
 struct DevicesCommand {};
 
 /// `--help` or `--version`.
@@ -48,7 +54,7 @@ struct ShowText {
 };
 
 using Command = std::variant<RunCommand, SweepCommand, TuneCommand, LabelCommand, ShowCommand,
-                             DevicesCommand, ShowText>;
+                             LinkCommand, DevicesCommand, ShowText>;
 
 /// Takes `argv` whole. Throws InputError for bad usage.
 Command parse(Arguments arguments);

@@ -12,6 +12,8 @@
 #include <system_error>
 #include <utility>
 
+#include "core/file.h"
+
 namespace whorl::cli {
 namespace {
 
@@ -69,6 +71,15 @@ Console::Console(bool is_mute)
       stdout_is_terminal_(isatty(STDOUT_FILENO) == 1),
       stderr_is_terminal_(!is_mute && isatty(STDERR_FILENO) == 1) {
     plug_closed_streams();
+}
+
+void Console::redirect(const std::filesystem::path& file) {
+    if (is_mute_) return;
+    const int descriptor = open(file.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (descriptor < 0 || dup2(descriptor, STDOUT_FILENO) < 0)
+        fail_to_write(file, {errno, std::generic_category()});
+    close(descriptor);
+    stdout_is_terminal_ = false;
 }
 
 void Console::print(std::string_view text) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -16,6 +17,9 @@ class Console {
 public:
     /// A mute one is for the ranks that are not the first.
     explicit Console(bool is_mute);
+
+    /// From now on stdout is this file. Throws Error `write_failed`.
+    void redirect(const std::filesystem::path& file);
 
     /// To stdout, buffered. Like `flush`, throws Error `write_failed`.
     void print(std::string_view text);

@@ -19,7 +19,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* own_program = "/proc/self/exe";
 constexpr const char* plug_in_name = "libwhorl-mpi.so";
 
 /// How launchers tell a process of its job. An mpirun within a Slurm job inherits srun's, so those

@@ -6,6 +6,8 @@
 
 namespace whorl::cli {
 
+inline constexpr const char* own_program = "/proc/self/exe";
+
 /// Open MPI binds a job of one or two ranks to a core each unless told otherwise, which would leave
 /// their threads no room. This starts the program again on the launcher's cores, as OpenMP counts
 /// them only once.

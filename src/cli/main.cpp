@@ -12,6 +12,7 @@
 #include "cli/browser.h"
 #include "cli/console.h"
 #include "cli/launcher.h"
+#include "cli/peers.h"
 #include "cli/signals.h"
 #include "core/json.h"
 #include "core/text.h"
@@ -73,6 +74,13 @@ void announce_view(RunOptions& options, Console& console, Browser& browser) {
 
 Outcome run_input(RunCommand command, bool json, Console& console, Ranks& ranks) {
     RunOptions& options = command.options;
+    if (command.screen) {
+        if (std::error_code absent;
+            std::filesystem::equivalent(*command.screen, options.input, absent))
+            throw InputError(
+                fmt::format("-screen {}: this would overwrite the input", *command.screen));
+        console.redirect(command.screen == "none" ? "/dev/null" : *command.screen);
+    }
     if (!json) {
         options.print = [&](std::string_view text) { console.print(text); };
         options.inform = [&](std::string_view text) { console.tell(trimmed(text)); };
@@ -175,6 +183,13 @@ Outcome show_files(ShowCommand command, bool json, Console& console) {
     return {.output = json ? report.json + '\n' : report.text};
 }
 
+Outcome link_peers(const LinkCommand& command) {
+    Outcome outcome;
+    for (const auto& link : make_links(command.folder, command.names))
+        outcome.output += link.string() + '\n';
+    return outcome;
+}
+
 Outcome list_devices(bool json) {
     Json list = Json::array();
     std::string table;
@@ -208,6 +223,7 @@ Outcome carry_out(const Command& command, bool json, Console& console, const Lau
         return label_input(*labelling, json, console);
     if (const auto* showing = std::get_if<ShowCommand>(&command))
         return show_files(*showing, json, console);
+    if (const auto* linking = std::get_if<LinkCommand>(&command)) return link_peers(*linking);
     return list_devices(json);
 }
 

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 
 #include "device/buffer.h"
 #include "whorl/graph.h"
@@ -12,6 +13,7 @@ namespace whorl::components {
 
 struct EdgeList {
     EdgeList(device::Device& device, std::span<const Edge> edges);
+    explicit EdgeList(device::Buffer<Vertex> all_ends) : ends(std::move(all_ends)) {}
 
     [[nodiscard]] std::size_t size() const { return ends.size() / 2; }
 

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdint>
 #include <string_view>
+#include <utility>
 
 #include "components/friends.h"
 #include "components/point_cloud.h"
@@ -23,29 +24,6 @@ void check_length(double length, std::string_view option) {
     if (length >= neighbors::shortest_length && length <= neighbors::longest_length) return;
     throw InputError(fmt::format("{} is {}; it must be positive, from {} to {}", option, length,
                                  neighbors::shortest_length, neighbors::longest_length));
-}
-
-neighbors::Space space_of(const io::Array& points, const PointRule& rule) {
-    const std::vector<std::int64_t>& shape = points.shape;
-    if (shape.size() != 2 || shape[1] < 2 || shape[1] > 3) {
-        const bool transposed = shape.size() == 2 && (shape[0] == 2 || shape[0] == 3);
-        refuse_points(points, fmt::format("the shape is ({}); points need (N, 2) or (N, 3){}",
-                                          fmt::join(shape, ", "),
-                                          transposed ? ", so save its transpose" : ""));
-    }
-    neighbors::Space space{.dimensions = static_cast<int>(shape[1])};
-    check_length(rule.link_length, "--link-length");
-    for (const double size : rule.box) check_length(size, "--box");
-    if (rule.box.size() > 1 && std::ssize(rule.box) != space.dimensions) {
-        refuse_points(points, fmt::format("--box has {} sizes; these points need one or {}",
-                                          rule.box.size(), space.dimensions));
-    }
-    for (int axis = 0; axis < space.dimensions; ++axis) {
-        if (!rule.periodic[axis]) continue;
-        if (rule.box.empty()) refuse_points(points, "periodic points need --box SIZE");
-        space.period[axis] = rule.box[rule.box.size() == 1 ? 0 : axis];
-    }
-    return space;
 }
 
 template <class Number>
@@ -69,17 +47,38 @@ std::vector<double> coordinates_of(const io::Array& points) {
     return sign ? as_doubles<std::int64_t>(points) : as_doubles<std::uint64_t>(points);
 }
 
-std::size_t count_of(const io::Array& points) {
-    const auto count = static_cast<std::size_t>(points.shape[0]);
-    if (count <= neighbors::most_points) return count;
-    refuse_points(points, fmt::format("it has {} points; at most {} are allowed", count,
-                                      neighbors::most_points));
-}
-
 }  // namespace
 
+neighbors::Space space_of(const io::Array& points, const PointRule& rule) {
+    const std::vector<std::int64_t>& shape = points.shape;
+    if (shape.size() != 2 || shape[1] < 2 || shape[1] > 3) {
+        const bool transposed = shape.size() == 2 && (shape[0] == 2 || shape[0] == 3);
+        refuse_points(points, fmt::format("the shape is ({}); points need (N, 2) or (N, 3){}",
+                                          fmt::join(shape, ", "),
+                                          transposed ? ", so save its transpose" : ""));
+    }
+    if (std::cmp_greater(shape[0], neighbors::most_points)) {
+        refuse_points(points, fmt::format("it has {} points; at most {} are allowed", shape[0],
+                                          neighbors::most_points));
+    }
+    neighbors::Space space{.dimensions = static_cast<int>(shape[1])};
+    check_length(rule.link_length, "--link-length");
+    for (const double size : rule.box) check_length(size, "--box");
+    if (rule.box.size() > 1 && std::ssize(rule.box) != space.dimensions) {
+        refuse_points(points, fmt::format("--box has {} sizes; these points need one or {}",
+                                          rule.box.size(), space.dimensions));
+    }
+    for (int axis = 0; axis < space.dimensions; ++axis) {
+        if (!rule.periodic[axis]) continue;
+        if (rule.box.empty()) refuse_points(points, "periodic points need --box SIZE");
+        space.period[axis] = rule.box[rule.box.size() == 1 ? 0 : axis];
+    }
+    return space;
+}
+
 PointCloud check_points(const io::Array& points, const PointRule& rule) {
-    PointCloud cloud{space_of(points, rule), count_of(points), coordinates_of(points)};
+    PointCloud cloud{space_of(points, rule), static_cast<std::size_t>(points.shape[0]),
+                     coordinates_of(points)};
     const auto odd = std::ranges::find_if(cloud.rows, [](double x) { return !std::isfinite(x); });
     if (odd != cloud.rows.end()) {
         refuse_points(points,

@@ -15,6 +15,9 @@ struct PointCloud {
     std::vector<double> rows;
 };
 
+/// Throws InputError. Looks only at the shape.
+neighbors::Space space_of(const io::Array& points, const PointRule& rule);
+
 /// Throws InputError.
 PointCloud check_points(const io::Array& points, const PointRule& rule);
 

@@ -36,9 +36,7 @@ std::string read_bytes(const std::string& name) {
 
 std::string read_text(const std::string& name) {
     std::string text = read_bytes(name);
-    if (starts_as_utf16(text)) {
-        refuse_file(name, "the file is in UTF-16; save it as UTF-8");
-    }
+    const std::size_t start = start_of_text(name, text);
     if (text.find('\0') != std::string::npos) {
         refuse_file(name,
                     "the file is binary; an input is text, and a saved state goes with --initial");
@@ -47,7 +45,7 @@ std::string read_text(const std::string& name) {
         refuse_file(name, fmt::format("the file is too large; an input may have up to {} MiB",
                                       largest_input_bytes >> 20));
     }
-    if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
+    text.erase(0, start);
     return text;
 }
 

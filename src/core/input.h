@@ -15,7 +15,7 @@ namespace whorl {
 /// Far above any real input, and low enough to refuse a data file or an endless pipe at once.
 inline constexpr std::size_t largest_input_bytes = std::size_t{16} << 20;
 
-/// The one place where an input's bytes become text. Throws InputError if they are not text.
+/// Throws InputError if the file is not text.
 std::string read_text(const std::string& name);
 
 /// `KEY=VALUE`, in the spelling of the input's own format.

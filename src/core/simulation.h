@@ -20,6 +20,7 @@
 
 namespace whorl {
 
+class Editable;
 class Resumable;
 
 using OpenFile = std::function<OutputFile(const std::filesystem::path&, OutputFile::Mode)>;
@@ -104,6 +105,8 @@ public:
 
     /// Null if it has no checkpoints.
     [[nodiscard]] virtual Resumable* resumable() { return nullptr; }
+    /// Null if it has no arrays.
+    [[nodiscard]] virtual Editable* editable() { return nullptr; }
 
     virtual void start(const Outlets& outlets) = 0;
     /// Takes at least one step and at most `steps`, and waits for them. Throws Error if the state

@@ -8,6 +8,8 @@
 #include <numeric>
 #include <vector>
 
+#include "whorl/error.h"
+
 namespace whorl {
 namespace {
 
@@ -38,6 +40,15 @@ std::string_view without_plus(std::string_view text) {
 }
 
 }  // namespace
+
+std::size_t start_of_text(const std::string& name, std::string_view bytes) {
+    if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
+        throw InputError(name +
+                         ": the file is in UTF-16; save it as UTF-8, or convert it with `iconv -f "
+                         "UTF-16 -t UTF-8`");
+    }
+    return bytes.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
+}
 
 std::string lower_case(std::string_view text) {
     std::string lower(text);

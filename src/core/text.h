@@ -23,9 +23,9 @@ std::vector<std::string_view> column_of(const Table& table, Member member) {
 /// Of UTF-8.
 inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
-inline bool starts_as_utf16(std::string_view text) {
-    return text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF");
-}
+/// The one place where a file's bytes become text: this many of the first are no part of it.
+/// Throws InputError, with the name, if they mark an encoding other than UTF-8.
+std::size_t start_of_text(const std::string& name, std::string_view bytes);
 
 /// Changes only A to Z, whatever the locale.
 std::string lower_case(std::string_view text);

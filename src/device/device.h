@@ -31,6 +31,7 @@ struct Properties {
     std::size_t largest_allocation = 0;
     std::size_t cache_bytes = 0;  ///< of the last level, as far as it is known
     std::string driver;           ///< the versions of what compiles and runs its kernels
+    int ordinal = 0;              ///< of a CUDA device, as other libraries count them
 };
 
 /// `rows` runs of `row_bytes`, `stride` apart on the device and packed on the host.
@@ -50,6 +51,10 @@ public:
     [[nodiscard]] virtual const void* handle() const = 0;
     /// Null unless this is the host's own memory.
     [[nodiscard]] virtual void* on_host() const { return nullptr; }
+    /// What another library takes for a pointer to it. OpenCL has none.
+    [[nodiscard]] virtual void* address() const { return on_host(); }
+    /// Of memory with an address: gives away what lies there, and goes on with a copy elsewhere.
+    [[nodiscard]] virtual std::unique_ptr<Memory> split_off() { return nullptr; }
 
     /// Of memory from `allocate_mail`: waits for the queue, and gives an address for MPI. No kernel
     /// may be launched on it until it is taken back.
@@ -111,6 +116,8 @@ public:
     }
     virtual std::shared_ptr<Program> build(const Module& module, const BuildOptions& options) = 0;
     virtual void finish() = 0;
+    /// Also waits for what other libraries of this process have launched.
+    virtual void finish_all() { finish(); }
     /// Waits for the launches that `work` makes, and returns their seconds by the device's clock.
     virtual double time(const std::function<void()>& work) = 0;
 };

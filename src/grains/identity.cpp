@@ -19,7 +19,10 @@ constexpr std::size_t most_numbered_commands = 1000;
 
 Json identity_of(const Script& script) {
     Json identity{{"kind", "grains"}};
-    for (const auto& [key, value] : script.input.overrides) identity[key + '='] = value;
+    for (const auto& [key, value] : script.input.overrides) {
+        const std::string earlier = key.ends_with('+') ? identity.value(key + '=', "") : "";
+        identity[key + '='] = earlier.empty() ? value : fmt::format("{} {}", earlier, value);
+    }
 
     std::size_t number = 0;
     std::string rest;

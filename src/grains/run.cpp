@@ -30,16 +30,7 @@ Run::Run(Session& session, const RunOrder& order, Series& series)
       where_(order.where) {
     begin_span(world_, order);
     session_.box_may_lag = true;
-    if (order.sets_up || session_.rules_have_changed) {
-        Rules rules = rules_of(session_);
-        if (const auto warning = time_step_warning(session_, rules))
-            session_.files.warn(located(where_, *warning));
-        engine_.foresee(rules.periods);
-        world_.bed.hand_over().open_run(std::move(rules));
-        world_.keeps_pairs = true;
-        world_.kept_walls = ~0U;
-        session_.rules_have_changed = false;
-    }
+    if (order.sets_up || session_.rules_have_changed) set_up();
     for (auto& [id, compute] : world_.computes)
         compute.count_in_run = world_.bed.count(compute.group);
 
@@ -51,6 +42,34 @@ Run::Run(Session& session, const RunOrder& order, Series& series)
 
 Run::Run(Session& session, Series& series)
     : session_(session), world_(session.world), engine_(*session.engine), series_(series) {}
+
+void Run::set_up() {
+    Rules rules = rules_of(session_);
+    if (const auto warning = time_step_warning(session_, rules))
+        session_.files.warn(located(where_, *warning));
+    engine_.foresee(rules.periods);
+    world_.bed.hand_over().open_run(std::move(rules));
+    world_.keeps_pairs = true;
+    world_.kept_walls = ~0U;
+    session_.rules_have_changed = false;
+}
+
+void Run::go_on_with(Particles particles) {
+    std::swap(world_.bed.edit(), particles);
+    session_.box_may_lag = true;
+    try {
+        set_up();
+    } catch (const Fault&) {
+        world_.bed.edit() = std::move(particles);
+        set_up();
+        throw;
+    }
+}
+
+void Run::repeat_row() {
+    series_.step_back();
+    write_row();
+}
 
 void Run::keep(Archive& archive) {
     double so_far = seconds();

@@ -24,6 +24,10 @@ public:
     void advance(std::int64_t steps);
     void write_dumps(bool opens_run = false);
     [[nodiscard]] std::int64_t steps_left() const { return world_.run.last - world_.step; }
+    /// Sets up anew, as a second `run` would. After a Fault it has the old particles.
+    void go_on_with(Particles particles);
+    /// Of the present step, in place of the series' last.
+    void repeat_row();
     /// Also before the last step.
     void close();
 
@@ -32,6 +36,7 @@ public:
     [[nodiscard]] double work() const { return work_; }
 
 private:
+    void set_up();
     [[nodiscard]] std::int64_t steps_to_next_event() const;
     /// A script may act on them, so all ranks take the first one's.
     [[nodiscard]] double seconds() const { return earlier_seconds_ + watch_.seconds(); }

@@ -72,7 +72,8 @@ Script read_script(const Input& input, const Warn& warn) {
     if (session.mode != Session::Mode::skim) {
         script.steps = static_cast<std::int64_t>(std::min(steps, 1e18));
         for (const auto& [key, value] : input.overrides) {
-            if (!session.variables.was_used(key)) {
+            const bool sets_variable = key != log_key && key != echo_key && !key.ends_with('+');
+            if (sets_variable && !session.variables.was_used(key)) {
                 warn(fmt::format("{}={}: the script never uses the variable {}", key, value, key));
             }
         }

@@ -25,7 +25,7 @@ Extent extent_of(const std::vector<Sprite>& sprites) {
 }
 
 /// Its steps are counted over all runs, whatever `reset_timestep` and `clear` do.
-class GrainsSimulation final : public Simulation, public Resumable {
+class GrainsSimulation final : public Simulation, public Resumable, public Editable {
 public:
     GrainsSimulation(Script script, device::Device& device, const grid::Partition& partition)
         : script_(std::move(script)), ranks_(*partition.ranks), engine_(device, partition) {}
@@ -73,6 +73,25 @@ public:
         open_session(outlets);
         at_line({script_.input.name}, [&] { session_->open_log(); });
         go_to_next_steps();
+    }
+
+    [[nodiscard]] Editable* editable() override { return this; }
+
+    [[nodiscard]] std::vector<std::string> assignable() const override {
+        return {"position", "velocity", "angularVelocity", "radius", "mass", "type", "image"};
+    }
+
+    void assign(const NamedValues& arrays) override {
+        Particles particles = with_values(session_->world.bed.view(), arrays);
+        at_line({assignment}, [&] {
+            admit(particles);
+            run_->go_on_with(std::move(particles));
+        });
+        if (steps_ == 0) at_line(run_->where(), [&] { run_->repeat_row(); });
+    }
+
+    [[nodiscard]] std::map<std::string, Location> locations() override {
+        return session_->world.bed.engine().store().locations();
     }
 
     [[nodiscard]] Resumable* resumable() override { return this; }
@@ -222,15 +241,19 @@ private:
 
     /// In place of the particles that the script has made.
     void take_initial() {
-        World& world = session_->world;
+        admit(*initial_);
+        session_->world.bed.edit() = *std::exchange(initial_, std::nullopt);
+    }
+
+    void admit(Particles& particles) const {
+        const World& world = session_->world;
         Groups known = 0;
         for (const auto& [name, bit] : world.groups) known |= bit;
-        for (Particle& particle : *initial_) {
+        for (Particle& particle : particles) {
             particle.type = session_->checked_type(particle.type);
             particle.groups &= known;
             world.box.admit(particle);
         }
-        world.bed.edit() = *std::exchange(initial_, std::nullopt);
     }
 
     Script script_;

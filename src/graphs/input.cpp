@@ -23,9 +23,7 @@ std::string Input::take(std::size_t count) {
 
 void Input::begin_text() {
     const std::string_view start = source_.peek(sample_bytes);
-    if (starts_as_utf16(start)) {
-        fail("is in UTF-16; save it as UTF-8, or convert it with `iconv -f UTF-16 -t UTF-8`");
-    }
+    const std::size_t mark = start_of_text(source_.name(), start);
     if (start.size() > 262 && start.substr(257, 5) == "ustar" && start[262] <= ' ') {
         fail("is a tar archive; take the graph's file out of it first");
     }
@@ -38,7 +36,7 @@ void Input::begin_text() {
     if (start.find('\n') == std::string_view::npos && start.find('\r') != std::string_view::npos) {
         line_end_ = '\r';
     }
-    if (start.starts_with(byte_order_mark)) take(byte_order_mark.size());
+    take(mark);
     skip_comments("");
     if (source_.peek(1).empty()) fail("is empty");
 }

@@ -37,6 +37,13 @@ device::Window Planes::window(int plane, Rect area) const {
             .stride = row * count_};
 }
 
+Location Planes::location(int plane, Rect area) const {
+    return {.memory = &buffer_.memory(),
+            .offset = window(plane, area).offset,
+            .shape = {height_of(area), width_of(area)},
+            .strides = {std::int64_t{pitch_} * count_, 1}};
+}
+
 Strides Planes::strides_from(int i, int j) const {
     return {.corner = static_cast<double>(window(0, {i, j, i, j}).offset) / sizeof(double),
             .slot = 1.0 * pitch_,

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "core/editable.h"
 #include "device/buffer.h"
 #include "grid/halo_layout.h"
 #include "grid/layout.h"
@@ -25,6 +26,7 @@ public:
     void write(int plane, Rect area, std::span<const double> values);
     [[nodiscard]] Strides strides_from(int i, int j) const;
     [[nodiscard]] device::Window window(int plane, Rect area) const;
+    [[nodiscard]] Location location(int plane, Rect area) const;
 
 private:
     int pitch_;

@@ -59,6 +59,16 @@ Strides Volume::strides() const {
             .plane = row * (layout_.points[1] + 2 * REACH)};
 }
 
+Location Volume::location(int slot) const {
+    const Strides apart = strides();
+    return {.memory = &buffer_.memory(),
+            .offset = window(slot, 0).offset,
+            .bytes = static_cast<int>(bytes_of(precision_)),
+            .shape = {layout_.points[2], layout_.points[1], layout_.points[0]},
+            .strides = {static_cast<std::int64_t>(apart.plane),
+                        static_cast<std::int64_t>(apart.row), 1}};
+}
+
 void Volume::read(int slot, int first_plane, std::span<double> values) const {
     std::vector<float> narrow(precision_ == Precision::float32 ? plane_size() : 0);
     for (int k = 0; k < planes_in(first_plane, values.size()); ++k) {

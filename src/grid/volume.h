@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <span>
 
+#include "core/editable.h"
 #include "core/patch.h"
 #include "device/buffer.h"
 #include "grid/halo_layout.h"
@@ -35,6 +36,7 @@ public:
     void write(int slot, int first_plane, std::span<const double> values);
     [[nodiscard]] Strides strides() const;
     [[nodiscard]] device::Window window(int slot, int plane) const;
+    [[nodiscard]] Location location(int slot) const;
 
     /// How many planes these values are. Throws std::logic_error unless there are such planes.
     [[nodiscard]] int planes_in(int first_plane, std::size_t values) const;

@@ -12,6 +12,7 @@
 
 #include "core/resumable.h"
 #include "core/stopwatch.h"
+#include "core/text.h"
 #include "device/capacity.h"
 #include "hydro/clock_words.h"
 #include "hydro/identity.h"
@@ -68,7 +69,7 @@ std::optional<double> bandwidth_if_room(device::Device& device) {
     }
 }
 
-class HydroSimulation final : public Simulation, public Resumable {
+class HydroSimulation final : public Simulation, public Resumable, public Editable {
 public:
     HydroSimulation(Deck deck, device::Device& device, const grid::Partition& partition)
         : deck_(std::move(deck)),
@@ -105,22 +106,39 @@ public:
             const io::Shape shape = io::shape_of(mesh(), field.centering);
             const Patch points = points_of(block(), field.centering, mesh());
             const auto values = io::read_field(initial, std::string(field.name), shape, points);
-            for (std::size_t k = 0; k < values.size(); ++k) {
-                if (field.range.holds(values[k])) continue;
-                throw InputError(fmt::format("{}: {}{} is {:g}; it must be {}", initial.string(),
-                                             field.name, place(k, points), values[k],
-                                             field.range.allowed));
-            }
+            check_field(initial, field, values);
             solver_.write(field.plane, values);
         }
-        std::vector<double> pressures = solver_.read(MASS);
-        std::ranges::transform(pressures, solver_.read(ENERGY), pressures.begin(), pressure_of);
-        const auto highest = std::ranges::max_element(pressures);
-        if (const auto fault = pressure_fault(*highest, deck_.problem)) {
-            const auto index = static_cast<std::size_t>(highest - pressures.begin());
-            throw InputError(
-                fmt::format("{}: at {} {}", initial.string(), place(index, block()), *fault));
-        }
+        check_pressure(initial, solver_.read(MASS), solver_.read(ENERGY));
+    }
+
+    [[nodiscard]] Editable* editable() override { return this; }
+
+    [[nodiscard]] std::vector<std::string> assignable() const override {
+        const auto names = column_of(state_fields, &StateField::name);
+        return {names.begin(), names.end()};
+    }
+
+    void assign(const NamedValues& arrays) override {
+        for (const auto& [name, values] : arrays)
+            check_field(assignment, state_field({name}), values);
+        const auto coming = [&](const std::string& name) {
+            if (!arrays.contains(name)) return read({name}, {});
+            return std::vector(arrays.at(name).begin(), arrays.at(name).end());
+        };
+        check_pressure(assignment, coming("density"), coming("energy"));
+        for (const auto& [name, values] : arrays) solver_.write(state_field({name}).plane, values);
+        solver_.start(dts_);
+        if (step() > 0) return;
+        summaries_.clear();
+        summarise_now();
+    }
+
+    [[nodiscard]] std::map<std::string, Location> locations() override {
+        std::map<std::string, Location> all;
+        for (const StateField& field : state_fields)
+            all.emplace(field.name, solver_.location(field.plane));
+        return all;
     }
 
     void start(const Outlets& outlets) override {
@@ -246,6 +264,28 @@ private:
 
     [[nodiscard]] bool finished() const {
         return deck_.input.steps ? step() == *deck_.input.steps : own_end_.has_value();
+    }
+
+    void check_field(const std::string& source, const StateField& field,
+                     std::span<const double> values) const {
+        const auto bad = std::ranges::find_if_not(
+            values, [&](double value) { return field.range.holds(value); });
+        if (bad == values.end()) return;
+        throw InputError(
+            fmt::format("{}: {}{} is {:g}; it must be {}", source, field.name,
+                        place(bad - values.begin(), points_of(block(), field.centering, mesh())),
+                        *bad, field.range.allowed));
+    }
+
+    void check_pressure(const std::string& source, std::vector<double> densities,
+                        const std::vector<double>& energies) const {
+        std::vector<double> pressures = std::move(densities);
+        std::ranges::transform(pressures, energies, pressures.begin(), pressure_of);
+        const auto highest = std::ranges::max_element(pressures);
+        if (const auto fault = pressure_fault(*highest, deck_.problem)) {
+            throw InputError(fmt::format("{}: at {} {}", source,
+                                         place(highest - pressures.begin(), block()), *fault));
+        }
     }
 
     void keep(Archive& archive) {

@@ -195,6 +195,10 @@ void Solver::write(int plane, std::span<const double> values) {
     implementation_->space.state.write(plane, implementation_->area_of(plane), values);
 }
 
+Location Solver::location(int plane) const {
+    return implementation_->space.state.location(plane, implementation_->area_of(plane));
+}
+
 void Solver::reshape(const TileShape& shape) { implementation_->reshape(shape); }
 
 void Solver::start(std::span<const double> past) { implementation_->start(past); }

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "core/editable.h"
 #include "core/mesh.h"
 #include "device/device.h"
 #include "device/profile.h"
@@ -35,6 +36,7 @@ public:
     [[nodiscard]] std::vector<double> read(int plane, const Patch& points) const;
     [[nodiscard]] std::vector<float> sample(int plane, const Sampling& sampling);
     void write(int plane, std::span<const double> values);
+    [[nodiscard]] Location location(int plane) const;
 
     /// Before `start` or between batches. Compiles; after an Error the old shape holds.
     void reshape(const TileShape& shape);

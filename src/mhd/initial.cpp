@@ -197,25 +197,29 @@ std::array<double, 3> box_of(const Conf& conf) {
     return lengths;
 }
 
-/// Fails for a value that is not finite in the run's precision.
 Source checked(Source source, const fs::path& path, Variable variable, Precision precision) {
-    const double largest = precision == Precision::float32 ? std::numeric_limits<float>::max()
-                                                           : std::numeric_limits<double>::max();
     source.read = [=](const Slab& slab) {
         std::vector<double> values = source.read(slab);
-        const auto bad = std::ranges::find_if_not(
-            values, [&](double value) { return std::abs(value) <= largest; });
-        if (bad == values.end()) return values;
-        throw InputError(
-            fmt::format("{}: {} is {:g} at {}; it must be a finite number in {} precision",
-                        path.string(), field_name(variable), *bad,
-                        cell_name(cell_at(source.shape, slab, bad - values.begin())),
-                        precision_name(precision)));
+        require_finite(path, variable, precision, source.shape, slab, values);
+        return values;
     };
     return source;
 }
 
 }  // namespace
+
+void require_finite(const std::string& source, Variable variable, Precision precision,
+                    const io::Shape& shape, const Slab& slab, std::span<const double> values) {
+    const double largest = precision == Precision::float32 ? std::numeric_limits<float>::max()
+                                                           : std::numeric_limits<double>::max();
+    const auto bad =
+        std::ranges::find_if_not(values, [&](double value) { return std::abs(value) <= largest; });
+    if (bad == values.end()) return;
+    throw InputError(fmt::format("{}: {} is {:g} at {}; it must be a finite number in {} precision",
+                                 source, field_name(variable), *bad,
+                                 cell_name(cell_at(shape, slab, bad - values.begin())),
+                                 precision_name(precision)));
+}
 
 void make_state(const Conf& conf, const Patch& own, int threads, const SlabSink& sink) {
     device::cpu::Team team(threads);

@@ -75,6 +75,11 @@ void Series::add(const Epoch& now, double dt, const Statistics& statistics) {
     print_(line + '\n');
 }
 
+void Series::forget() {
+    steps_.clear();
+    for (std::vector<double>& column : columns_) column.clear();
+}
+
 nlohmann::ordered_json Series::json() const {
     nlohmann::ordered_json object{{"step", steps_}};
     for (std::size_t k = 0; k < names_.size(); ++k) object[names_[k]] = columns_[k];

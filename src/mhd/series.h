@@ -26,6 +26,8 @@ public:
 
     /// `dt` is that of the next step.
     void add(const Epoch& now, double dt, const Statistics& statistics);
+    /// The file keeps its rows.
+    void forget();
     void flush() { file_.flush(); }
     void close() { file_.close(); }
 

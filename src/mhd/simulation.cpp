@@ -72,7 +72,7 @@ std::string earlier_name(Variable variable) {
     return variable == Variable::shock ? field_name(variable) : "earlier_" + field_name(variable);
 }
 
-class MhdSimulation final : public Simulation, public Resumable {
+class MhdSimulation final : public Simulation, public Resumable, public Editable {
 public:
     MhdSimulation(Conf conf, device::Device& device, const grid::Partition& partition)
         : conf_(std::move(conf)),
@@ -132,12 +132,37 @@ public:
         first_dt_ = solver_.now().next_dt;
         open_outlets(outlets);
         series_->write_heading();
-        if (!conf_.continues) {
-            const Statistics statistics = solver_.statistics();
-            series_->add(now(), first_dt_, statistics);
-            if (is_row_due()) series_->add(now(), first_dt_, statistics);  // Astaroth has it twice.
-        }
+        if (!conf_.continues) first_rows_ = is_row_due() ? 2 : 1;  // Astaroth has it twice.
+        add_first_rows();
         dumps_->write_first();
+    }
+
+    [[nodiscard]] Editable* editable() override { return this; }
+
+    [[nodiscard]] std::vector<std::string> assignable() const override {
+        std::vector<std::string> names;
+        for (const Variable variable : conf_.evolved()) names.push_back(field_name(variable));
+        return names;
+    }
+
+    void assign(const NamedValues& arrays) override {
+        for (const auto& [name, values] : arrays) {
+            require_finite(assignment, variable_of({name}), conf_.problem.precision, conf_.shape(),
+                           {}, values);
+        }
+        for (const auto& [name, values] : arrays) solver_.write(variable_of({name}), 0, values);
+        solver_.start();
+        first_dt_ = solver_.now().next_dt;
+        if (solver_.now().step > 0) return;
+        series_->forget();
+        add_first_rows();
+    }
+
+    [[nodiscard]] std::map<std::string, Location> locations() override {
+        std::map<std::string, Location> all;
+        for (const Variable variable : conf_.evolved())
+            all.emplace(field_name(variable), solver_.location(variable));
+        return all;
     }
 
     [[nodiscard]] Resumable* resumable() override { return this; }
@@ -242,6 +267,12 @@ private:
     /// As in Astaroth, reports come before a step, so the last state has none.
     bool is_row_due() { return !is_at_end() && rows_.fires(now().step, now().time); }
 
+    void add_first_rows() {
+        if (first_rows_ == 0) return;
+        const Statistics statistics = solver_.statistics();
+        for (int row = 0; row < first_rows_; ++row) series_->add(now(), first_dt_, statistics);
+    }
+
     void add_row_if_due() {
         if (is_row_due()) series_->add(now(), solver_.now().next_dt, solver_.statistics());
     }
@@ -320,6 +351,7 @@ private:
     Warn warn_;
     std::vector<std::string> notes_;  ///< warnings from before the start
     Timer rows_;
+    int first_rows_ = 0;
     std::optional<Series> series_;
     std::optional<Dumps> dumps_;
     SignalFile stop_file_, reload_file_;

@@ -85,6 +85,7 @@ public:
 
     void start() {
         if (!sweep_) reshape({});
+        wind_clock();
         survey();
         close(false, std::numeric_limits<double>::infinity(), sweep_->of_survey);
         read_clock();
@@ -112,9 +113,7 @@ public:
         const std::vector<Push> pushes = problem.forcing
                                              ? waves_.write(batch.waves.first(batch.steps))
                                              : std::vector<Push>(batch.steps);
-        reading_.halt = TICKING;
-        reading_.steps = 0;
-        clock_.write({&reading_, 1});
+        wind_clock();
         int launched = 0;
         while (launched < batch.steps) {
             model_.push = pushes[launched++];
@@ -139,6 +138,12 @@ public:
 private:
     [[nodiscard]] stencil::Slots evolved() const {
         return {0, slot_of(problem.switches, Variable::shock)};
+    }
+
+    void wind_clock() {
+        reading_.halt = TICKING;
+        reading_.steps = 0;
+        clock_.write({&reading_, 1});
     }
 
     void launch_step(double pause_time) {
@@ -244,6 +249,10 @@ void Solver::write(Variable variable, int first_plane, std::span<const double> v
     if (variable >= Variable::shock || !switches.has(variable))
         throw std::logic_error("only an evolved field can be written");
     implementation_->state.write(slot_of(switches, variable), first_plane, values);
+}
+
+Location Solver::location(Variable variable) const {
+    return implementation_->state.location(slot_of(implementation_->problem.switches, variable));
 }
 
 void Solver::read_earlier(Variable variable, int first_plane, std::span<double> values) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/archive.h"
+#include "core/editable.h"
 #include "core/mesh.h"
 #include "device/device.h"
 #include "grid/decomposition.h"
@@ -71,17 +72,19 @@ public:
 
     /// Whole planes of constant z from `first_plane` on, without ghosts, x running fastest.
     void read(Variable variable, int first_plane, std::span<double> values);
-    /// Likewise, for an evolved field and before `start`.
+    /// Likewise, for an evolved field. `start` must follow.
     void write(Variable variable, int first_plane, std::span<const double> values);
     /// Likewise, of the last third stage's input: an evolved field or the shock viscosity.
     void read_earlier(Variable variable, int first_plane, std::span<double> values);
     void write_earlier(Variable variable, int first_plane, std::span<const double> values);
     [[nodiscard]] std::vector<float> sample(Variable variable, const Sampling& sampling);
+    /// Of an evolved field.
+    [[nodiscard]] Location location(Variable variable) const;
 
     /// Before `start` or between batches. Compiles; after an Error the old shape holds.
     void reshape(const stencil::Shape& shape);
 
-    /// Finds the first dt.
+    /// Finds a first dt, from the present state.
     void start();
     /// The clock, for a checkpoint. To read it takes the place of `start`.
     void keep(Archive& archive);

@@ -1,6 +1,6 @@
 whorl_room(run devices.cpp input.cpp kinds.cpp loop.cpp network.cpp run.cpp saves.cpp tuning.cpp
     checkpoint_folder.cpp checkpoints.cpp differences.cpp gathering.cpp ledger.cpp placement.cpp
-    watch.cpp
+    rig.cpp watch.cpp array_labeller.cpp loans.cpp stepped_run.cpp
     census.cpp edges.cpp label.cpp label_files.cpp label_kind.cpp label_report.cpp
     stream_reader.cpp verify.cpp
     picture_options.cpp replay.cpp save_names.cpp saved_series.cpp show.cpp

@@ -30,13 +30,15 @@ void refuse_as_override(const std::string& argument) {
            "not an override; after the input file comes KEY=VALUE, or for a network more files");
 }
 
-Input read_input(const RunOptions& options) {
+Input read_input(const RunOptions& options, Ranks& ranks) {
+    const bool reads = ranks.is_first() && !is_balls(options);
     Input input{.name = is_balls(options) ? options.kind : options.input.string(),
-                .text = is_balls(options) ? "" : read_filled(options.input),
+                .text = ranks.broadcast(reads ? read_filled(options.input) : std::string()),
                 .overrides = {},
                 .steps = options.steps,
                 .precision = options.precision,
                 .initial = options.initial,
+                .ranks = &ranks,
                 .stop = options.stop};
     for (const std::string& argument : options.overrides) {
         if (std::error_code absent;

@@ -12,7 +12,8 @@ inline bool is_balls(const RunOptions& options) {
 }
 
 /// Throws InputError if a file is not text, or an override is none.
-Input read_input(const RunOptions& options);
+/// The first rank reads for all, since a launcher gives only it the standard input.
+Input read_input(const RunOptions& options, Ranks& ranks = Ranks::alone());
 
 [[noreturn]] void refuse_as_override(const std::string& argument);
 

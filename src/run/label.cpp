@@ -127,10 +127,7 @@ private:
     void label_mask() {
         const io::Array cells = read_array();
         const std::size_t axes = cells.shape.size();
-        const components::MaskRule rule{.connectivity = options_.connectivity,
-                                        .periodic = periodic_axes(options_, axes),
-                                        .binary = options_.binary,
-                                        .threshold = options_.threshold};
+        const components::MaskRule rule = mask_rule_of(options_, axes);
         if (axes == 2 && cells.shape[1] == 2 && cells.shape[0] > 2) {
             options_.warn(source_.name() +
                           ": read as a mask that is 2 cells wide; edges must be text, and points "
@@ -161,13 +158,7 @@ private:
     void label_points() {
         const io::Array points = read_array();
         const bool has_rows = points.shape.size() == 2;
-        const components::PointRule rule{
-            .link_length = options_.link_length.value_or(0),
-            .box = options_.box,
-            .periodic = periodic_axes(options_, has_rows ? points.shape[1] : 0)};
-        if (!options_.box.empty() && options_.periodic.empty()) {
-            options_.warn("--box has no effect without --periodic; the space is open");
-        }
+        const components::PointRule rule = point_rule_of(options_, points.shape);
         const auto device = open_for(has_rows ? points.shape[0] : 0, point_cost);
         components::LabelledPoints groups = components::label_points(*device, points, rule);
         note_labelled(*device, groups.seconds);

@@ -91,18 +91,6 @@ void check_options_apply(const LabelOptions& options, const LabelKind& kind,
     }
 }
 
-}  // namespace
-
-LabelKind find_label_kind(io::Source& source, const LabelOptions& options) {
-    const LabelKind kind = kind_in(source, options);
-    check_options_apply(options, kind, source.name());
-    return kind;
-}
-
-std::string_view name_of(io::ArrayFormat format) {
-    return array_format_names.at(static_cast<int>(format));
-}
-
 std::array<bool, 3> periodic_axes(const LabelOptions& options, std::size_t axes) {
     std::array<bool, 3> periodic{};
     // An array of any other shape is refused for that.
@@ -119,6 +107,35 @@ std::array<bool, 3> periodic_axes(const LabelOptions& options, std::size_t axes)
         periodic.at(axis) = true;
     }
     return periodic;
+}
+
+}  // namespace
+
+LabelKind find_label_kind(io::Source& source, const LabelOptions& options) {
+    const LabelKind kind = kind_in(source, options);
+    check_options_apply(options, kind, source.name());
+    return kind;
+}
+
+std::string_view name_of(io::ArrayFormat format) {
+    return array_format_names.at(static_cast<int>(format));
+}
+
+components::MaskRule mask_rule_of(const LabelOptions& options, std::size_t axes) {
+    return {.connectivity = options.connectivity,
+            .periodic = periodic_axes(options, axes),
+            .binary = options.binary,
+            .threshold = options.threshold};
+}
+
+components::PointRule point_rule_of(const LabelOptions& options,
+                                    std::span<const std::int64_t> shape) {
+    if (!options.box.empty() && options.periodic.empty()) {
+        options.warn("--box has no effect without --periodic; the space is open");
+    }
+    return {.link_length = options.link_length.value_or(0),
+            .box = options.box,
+            .periodic = periodic_axes(options, shape.size() == 2 ? shape[1] : 0)};
 }
 
 }  // namespace whorl::runner

@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <optional>
 
+#include "components/mask_rule.h"
+#include "components/point_array.h"
 #include "io/array_file.h"
 #include "io/source.h"
 #include "whorl/label.h"
@@ -24,7 +26,9 @@ LabelKind find_label_kind(io::Source& source, const LabelOptions& options);
 /// What `--as` calls it.
 std::string_view name_of(io::ArrayFormat format);
 
-/// Which of so many `axes` are periodic. Throws InputError if another is named.
-std::array<bool, 3> periodic_axes(const LabelOptions& options, std::size_t axes);
+// These throw InputError if a periodic axis is named that the array lacks.
+components::MaskRule mask_rule_of(const LabelOptions& options, std::size_t axes);
+components::PointRule point_rule_of(const LabelOptions& options,
+                                    std::span<const std::int64_t> shape);
 
 }  // namespace whorl::runner

@@ -85,41 +85,46 @@ struct Intent {
 
 bool is_multiple(std::int64_t step, std::int64_t every) { return every != 0 && step % every == 0; }
 
-class Driver {
+class Driver final : public Course {
 public:
     Driver(Simulation& simulation, const Input& input, const RunOptions& options,
-           const Stopwatch& elapsed, Ranks& ranks)
+           const Stopwatch& elapsed, tune::Autotuner* tuner, Ranks& ranks)
         : simulation_(simulation),
           input_(input),
           options_(options),
           elapsed_(elapsed),
+          tuner_(tuner),
           ranks_(ranks),
           saves_(options, input, simulation, ranks),
           checkpoints_(simulation, input, options, ranks),
-          watch_(simulation, input, options, ranks) {}
-
-    RunResult run(tune::Autotuner* tuner) {
+          watch_(simulation, input, options, ranks) {
         start();
-        RunResult result;
-        result.seconds.setup = elapsed_.seconds();
-        Pacer pacer(simulation_, ranks_);
-        try {
-            conclude(step_to_end(pacer, tuner), result);
-            result.waiting_share = ranks_.sum(pacer.waiting_share()) / ranks_.count();
-        } catch (const Error& error) {
-            ranks_.fail(error);
-            checkpoints_.salvage();
-            result.status = error.status();
-            result.error = error.what();
-        }
-        result.ranks = ranks_.count();
-        result.speed = pacer.speed();
-        result.seconds.loop = pacer.seconds();
-        result.checkpoint_seconds = held_up_seconds_;
-        result.seconds.total = elapsed_.seconds();
-        watch_.show_end(result);
-        return result;
+        result_.seconds.setup = elapsed_.seconds();
+        pacer_.emplace(simulation_, ranks_);
     }
+
+    RunResult run() {
+        attempt([&] {
+            if (!checkpoints_.resumes()) saves_.extend_series();
+            checkpoints_.secure_start();
+            conclude(take_steps(INT64_MAX));
+        });
+        watch_.show_end(result_);
+        return result_;
+    }
+
+    void advance(std::int64_t steps) override {
+        attempt([&] {
+            take_steps(steps);
+            if (simulation_.progress().finished) conclude(Halt::none);
+        });
+    }
+
+    void quit() override {
+        attempt([&] { conclude(Halt::quit); });
+    }
+
+    [[nodiscard]] const RunResult& result() const override { return result_; }
 
 private:
     void start() {
@@ -137,7 +142,25 @@ private:
         watch_.announce();
     }
 
-    Intent own_intent(const Pacer& pacer) {
+    /// A failure ends the run, and becomes its result.
+    template <class Work>
+    void attempt(const Work& work) {
+        try {
+            work();
+        } catch (const Error& error) {
+            ranks_.fail(error);
+            checkpoints_.salvage();
+            result_.status = error.status();
+            result_.error = error.what();
+        }
+        result_.ranks = ranks_.count();
+        result_.speed = pacer_->speed();
+        result_.seconds.loop = pacer_->seconds();
+        result_.seconds.total = elapsed_.seconds();
+    }
+
+    Intent own_intent() {
+        const Pacer& pacer = *pacer_;
         const bool goes_on = watch_.await_turn(pacer.speed()) && !options_.stop();
         Intent intent{pacer.steps_within(watch_.longest_batch_seconds()), Halt::none,
                       checkpoints_.is_due_by_the_clock(), checkpoints_.is_written()};
@@ -156,20 +179,21 @@ private:
     void hold_up_for(void (Checkpoints::*work)()) {
         const Stopwatch watch;
         (checkpoints_.*work)();
-        held_up_seconds_ += watch.seconds();
+        result_.checkpoint_seconds += watch.seconds();
     }
 
-    Halt step_to_end(Pacer& pacer, tune::Autotuner* tuner) {
-        if (!checkpoints_.resumes()) saves_.extend_series();
-        checkpoints_.secure_start();
-        while (!simulation_.progress().finished) {
-            const Intent intent = ranks_.reduce(own_intent(pacer), Intent::of_both);
+    Halt take_steps(std::int64_t most) {
+        Pacer& pacer = *pacer_;
+        const std::int64_t first = simulation_.progress().step;
+        const auto left = [&] { return most - (simulation_.progress().step - first); };
+        while (!simulation_.progress().finished && left() > 0) {
+            const Intent intent = ranks_.reduce(own_intent(), Intent::of_both);
             if (intent.halt != Halt::none) return intent.halt;
             if (intent.has_written) hold_up_for(&Checkpoints::commit);
             if (intent.wants_checkpoint) hold_up_for(&Checkpoints::begin);
 
             checkpoints_.note_advance();
-            pacer.advance(intent.steps);
+            pacer.advance(std::min(intent.steps, left()));
             simulation_.dump_if_due();
             const Progress now = simulation_.progress();
             if (is_multiple(now.step, options_.every)) saves_.extend_series();
@@ -179,12 +203,12 @@ private:
             const Speed speed = pacer.speed();
             options_.progress({now.step, now.time, now.fraction, speed});
             const double step_seconds = 1e-9 * speed.nanoseconds * simulation_.workload().count;
-            if (tuner) tuner->between_batches({pacer.seconds(), step_seconds, now.fraction});
+            if (tuner_) tuner_->between_batches({pacer.seconds(), step_seconds, now.fraction});
         }
         return Halt::none;
     }
 
-    void conclude(Halt halt, RunResult& result) {
+    void conclude(Halt halt) {
         const bool has_checkpoint =
             checkpoints_.are_kept() ||
             (halt == Halt::stopped && options_.checkpoint_on_stop && checkpoints_.can_be_written());
@@ -201,31 +225,34 @@ private:
             saves_.extend_series();
         }
         saves_.write_final();
-        result.status = simulation_.finish();
+        result_.status = simulation_.finish();
 
         if (halt == Halt::quit) {
-            result.status = "quit";
+            result_.status = "quit";
         } else if (halt != Halt::none) {
-            result.status = halt == Halt::stopped ? "stopped" : "time_limit";
-            result.error = fmt::format("{}: stopped {}after step {}", input_.name,
-                                       halt == Halt::stopped ? "" : "by its time limit ",
-                                       simulation_.progress().step);
+            result_.status = halt == Halt::stopped ? "stopped" : "time_limit";
+            result_.error = fmt::format("{}: stopped {}after step {}", input_.name,
+                                        halt == Halt::stopped ? "" : "by its time limit ",
+                                        simulation_.progress().step);
             if (has_checkpoint)
-                result.error += "; --resume goes on from " + checkpoints_.path().string();
-        } else if (result.status != "ok" && result.status != unstable_status) {
-            result.error = fmt::format("{}: the run ended with {}", input_.name, result.status);
+                result_.error += "; --resume goes on from " + checkpoints_.path().string();
+        } else if (result_.status != "ok" && result_.status != unstable_status) {
+            result_.error = fmt::format("{}: the run ended with {}", input_.name, result_.status);
         }
+        result_.waiting_share = ranks_.sum(pacer_->waiting_share()) / ranks_.count();
     }
 
     Simulation& simulation_;
     const Input& input_;
     const RunOptions& options_;
     const Stopwatch& elapsed_;
+    tune::Autotuner* tuner_;
     Ranks& ranks_;
     Saves saves_;
     Checkpoints checkpoints_;
     Watch watch_;
-    double held_up_seconds_ = 0;
+    std::optional<Pacer> pacer_;
+    RunResult result_;
 };
 
 }  // namespace
@@ -239,7 +266,13 @@ std::int64_t next_batch(std::int64_t asked, std::int64_t taken, double seconds) 
 
 RunResult drive(Simulation& simulation, const Input& input, const RunOptions& options,
                 const Stopwatch& elapsed, tune::Autotuner* tuner, Ranks& ranks) {
-    return Driver(simulation, input, options, elapsed, ranks).run(tuner);
+    return Driver(simulation, input, options, elapsed, tuner, ranks).run();
+}
+
+std::unique_ptr<Course> start_course(Simulation& simulation, const Input& input,
+                                     const RunOptions& options, const Stopwatch& elapsed,
+                                     tune::Autotuner* tuner) {
+    return std::make_unique<Driver>(simulation, input, options, elapsed, tuner, Ranks::alone());
 }
 
 }  // namespace whorl::runner

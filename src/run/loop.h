@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 
 #include "core/input.h"
 #include "core/simulation.h"
@@ -19,5 +20,22 @@ std::int64_t next_batch(std::int64_t asked, std::int64_t taken, double seconds);
 RunResult drive(Simulation& simulation, const Input& input, const RunOptions& options,
                 const Stopwatch& elapsed, tune::Autotuner* tuner = nullptr,
                 Ranks& ranks = Ranks::alone());
+
+/// The same life in instalments, for a run that keeps no checkpoints and no series of saves.
+class Course {
+public:
+    virtual ~Course() = default;
+    /// Fewer if the run ends or fails, or if `stop` asks, which here only pauses it.
+    virtual void advance(std::int64_t steps) = 0;
+    /// Ends it where it is.
+    virtual void quit() = 0;
+    /// Its status is empty until the run has ended, and then nothing else may be called.
+    [[nodiscard]] virtual const RunResult& result() const = 0;
+};
+
+/// All arguments must outlive it.
+std::unique_ptr<Course> start_course(Simulation& simulation, const Input& input,
+                                     const RunOptions& options, const Stopwatch& elapsed,
+                                     tune::Autotuner* tuner);
 
 }  // namespace whorl::runner

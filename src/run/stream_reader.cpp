@@ -156,9 +156,7 @@ std::optional<std::string_view> StreamReader::take_line() {
 }
 
 void StreamReader::read_count(std::string_view line) {
-    if (starts_as_utf16(line)) {
-        fail("the file is in UTF-16; save it as UTF-8");
-    }
+    line.remove_prefix(start_of_text(source_.name(), line));
     const std::optional<std::uint64_t> count = vertex_count_in(line);
     if (!count) {
         fail(fmt::format("found {}; a stream starts with 'n N', the number of vertices in digits",

@@ -202,6 +202,7 @@ SweepReport sweep(const SweepOptions& options) try {
     object["seconds"] = {{"setup", setup}, {"loop", loop}, {"total", elapsed.seconds()}};
     object.update(results.json());
     report.json = to_text(object);
+    report.columns = to_text(results.columns());
     return report;
 } catch (const std::bad_alloc&) {
     throw out_of_memory();

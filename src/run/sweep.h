@@ -23,6 +23,7 @@ struct SweepReport {
     std::string error;  ///< empty if every run gave an answer
     std::string text;
     std::string json;
+    std::string columns{};  ///< the table as a JSON object of lists
 };
 
 /// Throws InputError, before anything is written, if any of the runs could not start.

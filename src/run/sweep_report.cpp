@@ -65,6 +65,20 @@ std::string lettered(const std::string& text) {
     return Json::parse(to_text(Json(text.substr(0, 70)))).get<std::string>();
 }
 
+/// The columns of any run, but for those that are settings.
+std::vector<std::string> measured_in(const std::vector<SweepRow>& rows) {
+    Json all = Json::object();
+    for (const SweepRow& row : rows) all.update(row.columns);
+    for (const Override& setting : rows.front().settings) all.erase(setting.key);
+    std::vector<std::string> names;
+    for (const auto& entry : all.items()) names.push_back(entry.key());
+    return names;
+}
+
+bool is_a_number(const Override& setting) {
+    return std::isfinite(parse_real(setting.value).value_or(NAN));
+}
+
 }  // namespace
 
 Estimate estimate(std::span<const double> numbers) {
@@ -76,34 +90,46 @@ Estimate estimate(std::span<const double> numbers) {
     return {mean, student_t(numbers.size() - 1) * std::sqrt(squares / (count - 1) / count)};
 }
 
+Json SweepResults::columns() const {
+    const std::vector<std::string> measured = measured_in(rows);
+    Json table = Json::object();
+    for (std::size_t number = 0; const SweepRow& row : rows) {
+        table["run"].push_back(number++);
+        for (const Override& setting : row.settings) {
+            Json value = setting.value;
+            if (is_a_number(setting)) value = *parse_real(setting.value);
+            if (const auto whole = parse_integer(setting.value)) value = *whole;
+            table[setting.key].push_back(value);
+        }
+        table["status"].push_back(row.status);
+        for (const std::string& name : measured)
+            table[name].push_back(row.columns.value(name, Json()));
+    }
+    return table;
+}
+
 void SweepResults::write_table(const std::filesystem::path& path) const {
-    Json all_columns = Json::object();
-    for (const SweepRow& row : rows) all_columns.update(row.columns);
+    const std::vector<std::string> measured = measured_in(rows);
     io::Table table{.head = {}, .rows = rows.size(), .fill = {}};
     io::RowWriter head(table.style, table.head);
     head.name("run");
-    for (const Override& setting : rows.front().settings) {
-        head.name(setting.key);
-        all_columns.erase(setting.key);
-    }
+    for (const Override& setting : rows.front().settings) head.name(setting.key);
     head.name("status");
-    for (const auto& entry : all_columns.items()) head.name(entry.key());
+    for (const std::string& name : measured) head.name(name);
     head.end_row();
     table.fill = [&](std::size_t number, io::RowWriter& writer) {
         const SweepRow& row = rows[number];
         writer.integer(number);
         for (const Override& setting : row.settings) {
-            if (std::isfinite(parse_real(setting.value).value_or(NAN))) {
+            if (is_a_number(setting)) {
                 writer.field() += setting.value;
             } else {
                 writer.name(setting.value);
             }
         }
         writer.name(row.status);
-        for (const auto& entry : std::as_const(all_columns).items()) {
-            writer.field() +=
-                std::isnan(row.number(entry.key())) ? "" : row.columns[entry.key()].dump();
-        }
+        for (const std::string& name : measured)
+            writer.field() += std::isnan(row.number(name)) ? "" : row.columns[name].dump();
     };
     io::write_table(path, table, 1, [] {});
 }

@@ -38,6 +38,8 @@ struct SweepResults {
     std::vector<SweepRow> rows;
     std::vector<Curve> curves;
 
+    /// The table as an object of lists.
+    [[nodiscard]] Json columns() const;
     void write_table(const std::filesystem::path& path) const;
     void write_plot(const std::filesystem::path& path) const;
     [[nodiscard]] std::string text() const;

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <cstring>
 #include <system_error>
+#include <utility>
 
 #include "core/error.h"
 #include "device/contract.h"
@@ -70,6 +71,15 @@ public:
 
     [[nodiscard]] const void* handle() const override { return &data_; }
     [[nodiscard]] void* on_host() const override { return data_; }
+
+    [[nodiscard]] std::unique_ptr<Memory> split_off() override {
+        auto other = std::make_unique<MappedMemory>(bytes_, team_);
+        other->upload({0, bytes_, 1, bytes_}, data_);
+        std::swap(mapping_, other->mapping_);
+        std::swap(margin_, other->margin_);
+        std::swap(data_, other->data_);
+        return other;
+    }
 
 private:
     /// Cuts the packed bytes into equal tasks, whatever the rows' length, and those into runs.

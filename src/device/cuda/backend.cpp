@@ -172,7 +172,8 @@ Properties properties_of(const Gpu& gpu, int index) {
             .largest_allocation = gpu.memory(),
             .cache_bytes = bytes(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE),
             .driver = fmt::format("CUDA {}.{}, {}", driver_version() / 1000,
-                                  driver_version() % 1000 / 10, compiler_name(gpu.target()))};
+                                  driver_version() % 1000 / 10, compiler_name(gpu.target())),
+            .ordinal = index};
 }
 
 class CudaDevice final : public Device {
@@ -210,6 +211,11 @@ public:
     }
 
     void finish() override { queue_.finish(); }
+
+    void finish_all() override {
+        queue_.enter();
+        call(&Driver::wait_for_context);
+    }
 
     double time(const std::function<void()>& work) override {
         const auto lock = queue_.undisturbed();

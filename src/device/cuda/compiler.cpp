@@ -1,6 +1,7 @@
 #include "device/cuda/compiler.h"
 
 #include <fmt/core.h>
+#include <link.h>
 #include <nvrtc.h>
 
 #include <algorithm>
@@ -54,6 +55,17 @@ struct Nvrtc {
     }
 };
 
+/// Of the program or the library that holds this code.
+fs::path own_folder() {
+    Dl_info file{};
+    link_map* map = nullptr;
+    dladdr1(reinterpret_cast<void*>(&own_folder), &file, reinterpret_cast<void**>(&map),
+            RTLD_DL_LINKMAP);
+    const bool is_program = map == nullptr || *map->l_name == '\0';
+    std::error_code absent;
+    return fs::canonical(is_program ? "/proc/self/exe" : map->l_name, absent).parent_path();
+}
+
 /// The empty folder stands for the system's library path.
 std::vector<fs::path> library_folders() {
     std::vector<fs::path> folders;
@@ -63,6 +75,9 @@ std::vector<fs::path> library_folders() {
     };
     add_toolkit(std::getenv("CUDA_HOME"));
     add_toolkit(std::getenv("CUDA_PATH"));
+    // NVIDIA's wheels, beside the Python package.
+    for (const char* wheel : {"nvidia/cuda_nvrtc/lib", "nvidia/cu13/lib"})
+        folders.push_back(own_folder().parent_path() / wheel);
     folders.emplace_back();
     add_toolkit("/usr/local/cuda");
     add_toolkit(WHORL_NVRTC_ROOT);
@@ -70,7 +85,9 @@ std::vector<fs::path> library_folders() {
 }
 
 Nvrtc find_nvrtc(const Target& target) {
-    std::string reason = "libnvrtc was not found; set CUDA_HOME to a CUDA toolkit, 11.2 or later";
+    std::string reason =
+        "libnvrtc was not found; set CUDA_HOME to a CUDA toolkit, 11.2 or later, or with pip add "
+        "the extra [cuda]";
     for (const fs::path& folder : library_folders()) {
         for (const char* suffix : {".13", ".12", ".11.2", ""}) {
             void* library = load_library(folder / fmt::format("libnvrtc.so{}", suffix));

@@ -30,6 +30,7 @@ struct Driver {
     WHORL_IMPORT(release_context, cuDevicePrimaryCtxRelease);
     WHORL_IMPORT(set_context, cuCtxSetCurrent);
     WHORL_IMPORT(current_device, cuCtxGetDevice);
+    WHORL_IMPORT(wait_for_context, cuCtxSynchronize);
 
     WHORL_IMPORT(create_stream, cuStreamCreate);
     WHORL_IMPORT(destroy_stream, cuStreamDestroy);
@@ -49,6 +50,7 @@ struct Driver {
     WHORL_IMPORT(fill, cuMemsetD8Async);
     WHORL_IMPORT(upload, cuMemcpyHtoDAsync);
     WHORL_IMPORT(download, cuMemcpyDtoHAsync);
+    WHORL_IMPORT(copy, cuMemcpyDtoDAsync);
     WHORL_IMPORT(copy_rows, cuMemcpy2DAsync);
 
     WHORL_IMPORT(load_module, cuModuleLoadData);

@@ -5,6 +5,7 @@
 #include <bit>
 #include <climits>
 #include <cstdint>
+#include <utility>
 
 #include "device/contract.h"
 
@@ -71,9 +72,19 @@ public:
 
     [[nodiscard]] const void* handle() const override { return &address_; }
 
+    [[nodiscard]] void* address() const override { return std::bit_cast<void*>(address_); }
+
+    [[nodiscard]] std::unique_ptr<Memory> split_off() override {
+        auto other = std::make_unique<CudaMemory>(bytes_, false, queue_);
+        call(&Driver::copy, other->address_, address_, bytes_, queue_.stream());
+        queue_.finish();
+        std::swap(address_, other->address_);
+        return other;
+    }
+
     [[nodiscard]] void* lend() override {
         queue_.finish();
-        return pinned_ ? pinned_ : std::bit_cast<void*>(address_);
+        return pinned_ ? pinned_ : address();
     }
 
 private:

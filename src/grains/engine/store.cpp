@@ -190,4 +190,22 @@ void Store::read_report(int plane, Triple Particle::*member, Particles& particle
                       });
 }
 
+std::map<std::string, Location> Store::locations() const {
+    const auto slots = static_cast<std::int64_t>(count);
+    constexpr std::int64_t quad = sizeof(Quad) / sizeof(double);
+    constexpr int word = sizeof(SphereTag::id);
+    return {{"position", {.memory = &now.memory(), .shape = {slots, 3}, .strides = {quad, 1}}},
+            {"radius",
+             {.memory = &now.memory(),
+              .offset = offsetof(Quad, w),
+              .shape = {slots},
+              .strides = {quad}}},
+            {"id",
+             {.memory = &tags.memory(),
+              .bytes = word,
+              .is_real = false,
+              .shape = {slots},
+              .strides = {sizeof(SphereTag) / word}}}};
+}
+
 }  // namespace whorl::grains

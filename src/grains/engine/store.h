@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "core/editable.h"
 #include "device/buffer.h"
 #include "grains/particle.h"
 
@@ -30,6 +31,9 @@ struct Store {
     [[nodiscard]] std::vector<Quad> plane(int number) const {
         return now.read(number * pitch, count);
     }
+
+    /// Of what a step leaves whole: the velocities are half a step behind.
+    [[nodiscard]] std::map<std::string, Location> locations() const;
 
     [[nodiscard]] std::size_t bytes() const {
         return now.bytes() + next.bytes() + tags.bytes() + spare_tags.bytes();

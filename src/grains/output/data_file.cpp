@@ -10,7 +10,7 @@
 #include "grains/model/bed.h"
 #include "grains/script/arguments.h"
 #include "grains/script/lines.h"
-#include "io/source.h"
+#include "io/lines.h"
 #include "whorl/version.h"
 
 namespace whorl::grains {
@@ -20,7 +20,6 @@ namespace {
 class DataLines {
 public:
     explicit DataLines(const std::filesystem::path& path) : source_(path) {
-        if (starts_as_utf16(source_.peek(2))) refuse("the file is in UTF-16; save it as UTF-8");
         if (!take_line()) refuse("the file is empty");  // its title
         advance();
     }
@@ -53,8 +52,8 @@ public:
         return {real(first, name), real(first + 1, name), real(first + 2, name)};
     }
 
-    [[nodiscard]] int number() const { return number_; }
-    [[noreturn]] void refuse(std::string_view cause) const { refuse(number_, cause); }
+    [[nodiscard]] int number() const { return lines_.where().line; }
+    [[noreturn]] void refuse(std::string_view cause) const { lines_.refuse(cause); }
     [[noreturn]] void refuse(int line, std::string_view cause) const {
         throw InputError(located({source_.name(), line}, cause));
     }
@@ -64,33 +63,18 @@ public:
 
 private:
     [[nodiscard]] Setting setting(std::size_t column, std::string_view name) const {
-        return {std::string(name), std::string(words[column]), {source_.name(), number_}};
+        return {std::string(name), std::string(words[column]), lines_.where()};
     }
 
     bool take_line() {
-        constexpr std::size_t longest = 1 << 16;
-        if (block_.size() - taken_ < longest + 2) {
-            block_.erase(0, std::exchange(taken_, 0));
-            const std::size_t kept = block_.size();
-            block_.resize(kept + 4 * longest);
-            block_.resize(kept + source_.read(std::span(block_).subspan(kept)));
-        }
-        std::string_view rest = std::string_view(block_).substr(taken_);
-        if (rest.empty()) return false;
-        ++number_;
-        const std::string_view line = take_first_line(rest);
-        taken_ = block_.size() - rest.size();
-        if (line.size() > longest || line.find('\0') != std::string_view::npos) {
-            refuse(fmt::format("this is no line of text of up to {} letters", longest));
-        }
-        line_ = in_plain_ascii(line);
-        return true;
+        const std::optional<std::string_view> line = lines_.next();
+        if (line) line_ = in_plain_ascii(*line);
+        return line.has_value();
     }
 
     io::Source source_;
-    std::string block_, line_;
-    std::size_t taken_ = 0;
-    int number_ = 0;
+    io::Lines lines_{source_};
+    std::string line_;
 };
 
 class DataReader {

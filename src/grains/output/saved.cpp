@@ -59,6 +59,17 @@ std::vector<Saved> saved_records() {
             scalar("groups", &Particle::groups, {0, UINT32_MAX, "32 bits"}, Type::integer)};
 }
 
+/// `row` is the particle's place in its source.
+void set_checked(const Saved& saved, Particle& particle, std::size_t axis, double value,
+                 const std::string& source, std::size_t row) {
+    const bool is_whole = saved.record.type != Type::real;
+    if (!saved.allowed.holds(value) || (is_whole && value != std::floor(value))) {
+        throw InputError(fmt::format("{}: {}[{}] is {}; it must be {}", source,
+                                     saved.record.path(axis), row, value, saved.allowed.allowed));
+    }
+    saved.set(particle, axis, value);
+}
+
 }  // namespace
 
 Spheres spheres_of(const Particles& particles, const Box& box) {
@@ -83,6 +94,19 @@ std::vector<Field> pictured_quantities() {
     return fields;
 }
 
+Particles with_values(Particles particles, const NamedValues& arrays) {
+    const std::string source = assignment;
+    for (const Saved& saved : saved_records()) {
+        const auto array = arrays.find(saved.record.name);
+        if (array == arrays.end()) continue;
+        const std::size_t width = saved.record.columns.size();
+        for (std::size_t k = 0; k < array->second.size(); ++k)
+            set_checked(saved, particles[k / width], k % width, array->second[k], source,
+                        k / width);
+    }
+    return particles;
+}
+
 Particles read_saved_particles(const std::filesystem::path& path, Ranks& ranks) {
     const auto refuse = [&](std::string_view cause) {
         throw InputError(located({path.string()}, cause));
@@ -102,11 +126,7 @@ Particles read_saved_particles(const std::filesystem::path& path, Ranks& ranks) 
             if (values.size() != particles.size())
                 refuse(fmt::format("{} and id differ in length", name));
             for (std::size_t n = 0; n < values.size(); ++n) {
-                if (!saved.allowed.holds(values[n])) {
-                    refuse(fmt::format("{}[{}] is {}; it must be {}", name, before + n, values[n],
-                                       saved.allowed.allowed));
-                }
-                saved.set(particles[n], axis, values[n]);
+                set_checked(saved, particles[n], axis, values[n], path.native(), before + n);
             }
         }
     }

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <vector>
 
+#include "core/editable.h"
 #include "core/mesh.h"
 #include "core/ranks.h"
 #include "core/spheres.h"
@@ -16,6 +17,9 @@ Spheres spheres_of(const Particles& particles, const Box& box);
 
 /// What a picture may be coloured by: the length of a vector, or a column.
 std::vector<Field> pictured_quantities();
+
+/// Throws InputError for a value that its record cannot have.
+Particles with_values(Particles particles, const NamedValues& arrays);
 
 /// Throws InputError, naming the file.
 Particles read_saved_particles(const std::filesystem::path& path, Ranks& ranks);

@@ -42,6 +42,8 @@ std::string thermo_line(std::span<const ThermoValue> row, const Formats& formats
 class Series {
 public:
     void add(std::span<const ThermoValue> row);
+    /// The next row takes the place of the last.
+    void step_back() { --rows_; }
     [[nodiscard]] nlohmann::ordered_json to_json() const;
     void keep(auto& archive) { archive("columns", columns_)("rows", rows_); }
 

@@ -22,8 +22,17 @@ Session::Session(const Input& input, Files its_files, std::shared_ptr<Readings> 
       world(engine, *input.ranks),
       readings(std::move(its_readings)) {
     for (const auto& [key, value] : input.overrides) {
-        variables.remove(key);
-        variables.define(key, {.style = Variable::Style::index, .texts = {value}});
+        if (key == log_key) {
+            first_log = value == "none" ? std::nullopt : std::optional(value);
+        } else if (key == echo_key) {
+            files.echoes_to_screen = value == "screen" || value == "both";
+            files.echoes_to_log = value == "log" || value == "both";
+        } else if (key.ends_with('+')) {
+            variables.extend(key.substr(0, key.size() - 1), value);
+        } else {
+            variables.remove(key);
+            variables.define(key, {.style = Variable::Style::index, .texts = {value}});
+        }
     }
 }
 

@@ -22,6 +22,9 @@ struct Readings {
     std::map<std::filesystem::path, DataFile> data;  ///< only the first, and it serves once
 };
 
+/// Overrides that stand for LAMMPS's options of these names. No variable can have such a name.
+inline constexpr std::string_view log_key = "-log", echo_key = "-echo";
+
 struct RunOrder {
     Position where;
     std::int64_t steps = 0;
@@ -45,7 +48,7 @@ struct Session {
     Session(const Input& input, Files its_files, std::shared_ptr<Readings> its_readings,
             Engine* its_engine);
 
-    void open_log() { files.set_log("log.lammps", OutputFile::Mode::replace); }
+    void open_log() { files.set_log(first_log, OutputFile::Mode::replace); }
     /// All but the bed. To read takes the place of `open_log`.
     void keep(Archive& archive);
 
@@ -78,6 +81,7 @@ struct Session {
     World world;
     std::shared_ptr<Readings> readings;
 
+    std::optional<std::string> first_log = "log.lammps";
     std::optional<RunOrder> order;
     bool rules_have_changed = true;  ///< since the last run
     bool box_may_lag = false;

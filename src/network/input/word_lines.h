@@ -8,7 +8,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
-#include "io/source.h"
+#include "io/lines.h"
 
 namespace whorl::network {
 
@@ -16,29 +16,22 @@ namespace whorl::network {
 /// and comments after `#` or `//` are passed over. Every failure throws InputError.
 class WordLines {
 public:
-    static constexpr std::size_t longest_line = std::size_t{1} << 20;
-
-    explicit WordLines(const std::filesystem::path& path);
+    explicit WordLines(const std::filesystem::path& path) : source_(path) {}
 
     /// Moves to the next line that has words, if there is one.
     bool next();
 
     [[nodiscard]] const std::vector<std::string_view>& words() const { return words_; }
-    [[nodiscard]] const Position& where() const { return where_; }
+    [[nodiscard]] const Position& where() const { return lines_.where(); }
 
     /// The word at `place`, which is the `meaning` of the line.
     [[nodiscard]] std::int64_t integer(std::size_t place, std::string_view meaning,
                                        std::int64_t least, std::int64_t most) const;
-    [[noreturn]] void refuse(std::string_view cause) const;
+    [[noreturn]] void refuse(std::string_view cause) const { lines_.refuse(cause); }
 
 private:
-    bool read_line(std::string_view& line);
-
     io::Source source_;
-    Position where_;
-    std::string buffer_;
-    std::size_t start_ = 0;  ///< of what has not been read
-    bool has_ended_ = false;
+    io::Lines lines_{source_};
     std::vector<std::string_view> words_;
 };
 

@@ -1,0 +1,39 @@
+#include "io/lines.h"
+
+#include <algorithm>
+#include <climits>
+#include <utility>
+
+#include "core/text.h"
+
+namespace whorl::io {
+
+Lines::Lines(Source& source) : source_(source), where_{source.name()} {
+    block_.resize(start_of_text(source.name(), source.peek(byte_order_mark.size())));
+    taken_ = source.read(block_);
+}
+
+std::optional<std::string_view> Lines::next() {
+    if (!has_ended_ && block_.size() - taken_ <= longest + 1) {
+        block_.erase(0, std::exchange(taken_, 0));
+        const std::size_t kept = block_.size();
+        block_.resize(3 * longest);
+        const std::size_t read = source_.read(std::span(block_).subspan(kept));
+        has_ended_ = kept + read < block_.size();
+        block_.resize(kept + read);
+    }
+    const std::string_view rest = std::string_view(block_).substr(taken_);
+    if (rest.empty()) return std::nullopt;
+    if (where_.line < INT_MAX) ++where_.line;
+    const std::string_view line{
+        rest.begin(), std::ranges::find_if(rest, [](char c) { return c == '\n' || c == '\r'; })};
+    if (line.find('\0') != std::string_view::npos) refuse("the file is binary; it should be text");
+    if (line.size() > longest) refuse("the line is longer than 1 MiB");
+    taken_ +=
+        std::min(rest.size(), line.size() + (rest.substr(line.size()).starts_with("\r\n") ? 2 : 1));
+    return line;
+}
+
+void Lines::refuse(std::string_view cause) const { throw InputError(located(where_, cause)); }
+
+}  // namespace whorl::io
