@@ -5,6 +5,7 @@
 // all else is for one thread at a time.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <functional>
 #include <map>
@@ -62,6 +63,21 @@ public:
     virtual void take_back() {}
 };
 
+/// By which another process of this machine finds shared memory.
+struct Ticket {
+    bool operator==(const Ticket&) const = default;
+
+    Backend backend = Backend::cpu;
+    std::size_t bytes = 0;  ///< 0 if there is no such memory
+    std::array<char, 64> name{};
+};
+
+/// Memory that the kernels of several processes may use.
+struct SharedMemory {
+    std::shared_ptr<void> first;  ///< null if it could not be had
+    Ticket ticket{};
+};
+
 struct Argument {
     const void* value;
     std::size_t size;
@@ -114,6 +130,10 @@ public:
                                                   bool /*mpi_takes_cuda_memory*/) {
         return allocate(bytes);
     }
+    /// Not zeroed. Neither of these throws: OpenCL has none, and a system may forbid it.
+    virtual SharedMemory allocate_shared(std::size_t /*bytes*/) { return {}; }
+    /// Of another process with the same back end.
+    virtual SharedMemory open_shared(const Ticket& /*ticket*/) { return {}; }
     virtual std::shared_ptr<Program> build(const Module& module, const BuildOptions& options) = 0;
     virtual void finish() = 0;
     /// Also waits for what other libraries of this process have launched.

@@ -30,7 +30,7 @@ class Untyped {
 public:
     template <class T>
     Untyped(const Buffer<T>& buffer) : handle_(buffer.memory().handle()) {}
-    /// Memory of the host's, in place. Only a CPU can take it.
+    /// Of memory that the device can reach. OpenCL takes no address.
     explicit Untyped(const void* const* address) : handle_(address) {}
 
     [[nodiscard]] const void* handle() const { return handle_; }

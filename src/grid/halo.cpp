@@ -6,12 +6,9 @@
 #include "grid/volume.h"
 
 namespace whorl::grid {
-namespace {
-
-constexpr std::int64_t points_per_bundle = 512;
 
 /// The bundles of a message lie in the order of its points, however they are cut.
-class Bundler {
+class Halo::Bundler {
 public:
     explicit Bundler(const Strides& strides) : strides_(strides) {}
 
@@ -19,16 +16,19 @@ public:
     std::size_t add(const std::vector<Patch>& patches) {
         const std::size_t before = points_;
         for (const Patch& patch : patches) add(patch);
+        starting_at_[points_] = static_cast<int>(bundles_.size());
         return points_ - before;
     }
 
-    [[nodiscard]] device::Buffer<Bundle> on(device::Device& device) const {
+    [[nodiscard]] Bundles on(device::Device& device) const {
         device::Buffer<Bundle> buffer(device, bundles_.size());
         buffer.write(bundles_);
-        return buffer;
+        return {std::move(buffer), starting_at_};
     }
 
 private:
+    static constexpr std::int64_t points_per_bundle = 512;
+
     void add(const Patch& patch) {
         const std::int64_t rows = std::max<std::int64_t>(points_per_bundle / patch.length(0), 1);
         const std::int64_t planes = std::max<std::int64_t>(rows / patch.length(1), 1);
@@ -51,9 +51,8 @@ private:
     Strides strides_;
     std::vector<Bundle> bundles_;
     std::size_t points_ = 0;
+    std::map<std::size_t, int> starting_at_{{0, 0}};
 };
-
-}  // namespace
 
 Halo::Halo(device::Device& device, const Partition& partition, const HaloRule& rule,
            const Strides& strides, int slots, Precision precision)
@@ -62,11 +61,11 @@ Halo::Halo(device::Device& device, const Partition& partition, const HaloRule& r
       strides_(strides),
       precision_(precision),
       exchange_(device, *partition.ranks),
-      sent_(device, 0),
-      received_(device, 0) {
+      sent_{{device, 0}, {}},
+      received_{{device, 0}, {}} {
     Bundler out(strides);
     Bundler in(strides);
-    std::vector<Exchange::Link> links;
+    std::vector<Link> links;
     for (const Border& border :
          borders_of(partition.decomposition, partition.ranks->rank(), rule)) {
         links.push_back({border.rank, out.add(border.sent), in.add(border.received)});
@@ -78,24 +77,24 @@ Halo::Halo(device::Device& device, const Partition& partition, const HaloRule& r
     kernel_.emplace(*device.build(kernels::grid_halo, {}), "move_halo");
 }
 
-void Halo::move(const device::Buffer<Bundle>& bundles, bool packs, device::Untyped message) const {
-    (*kernel_)(static_cast<int>(bundles.size()), strides_, bundles, slots_.first,
+void Halo::move(const Bundles& bundles, bool packs, const Exchange::Leg& leg) const {
+    const int first = bundles.starting_at.at(leg.first);
+    (*kernel_)(bundles.starting_at.at(leg.end) - first, strides_, bundles.all, first, slots_.first,
                slots_.end - slots_.first, precision_ == Precision::float32 ? 1 : 0, packs ? 1 : 0,
-               array_, message);
+               array_, leg.message);
 }
 
 void Halo::start(device::Untyped array, Slots slots) {
     if (!kernel_) return;
     array_ = array;
     slots_ = slots;
-    move(sent_, true, exchange_.outbox());
-    exchange_.start((slots.end - slots.first) * bytes_of(precision_));
+    exchange_.start((slots.end - slots.first) * bytes_of(precision_),
+                    [&](const Exchange::Leg& leg) { move(sent_, true, leg); });
 }
 
 void Halo::finish() {
     if (!exchange_.is_under_way()) return;
-    exchange_.finish();
-    move(received_, false, exchange_.inbox());
+    exchange_.finish([&](const Exchange::Leg& leg) { move(received_, false, leg); });
 }
 
 }  // namespace whorl::grid

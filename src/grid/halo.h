@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "device/kernel.h"
@@ -32,22 +33,31 @@ public:
                                    axis, side);
     }
 
+    /// Whether work that needs no halo is worth setting apart, to be done before `finish`.
+    [[nodiscard]] bool takes_time() const { return exchange_.takes_time(); }
+
     /// Until `finish` the array's halo is not yet filled, and the array must stay.
     void start(device::Untyped array, Slots slots);
     /// Does nothing unless an exchange has started.
     void finish();
 
 private:
-    void move(const device::Buffer<Bundle>& bundles, bool packs, device::Untyped message) const;
+    struct Bundles {
+        device::Buffer<Bundle> all;
+        std::map<std::size_t, int> starting_at;  ///< by the points before each link, and by all
+    };
+    class Bundler;
+
+    void move(const Bundles& bundles, bool packs, const Exchange::Leg& leg) const;
 
     Partition partition_;
     Flags is_periodic_;
     Strides strides_;
     Precision precision_;
     Exchange exchange_;
-    device::Buffer<Bundle> sent_, received_;
+    Bundles sent_, received_;
     std::optional<
-        device::Kernel<Strides, const Bundle*, int, int, int, int, const void*, const void*>>
+        device::Kernel<Strides, const Bundle*, int, int, int, int, int, const void*, const void*>>
         kernel_;
 
     device::Untyped array_{nullptr};

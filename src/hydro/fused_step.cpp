@@ -26,14 +26,15 @@ FusedStep::FusedStep(Workspace& space, const TileShape& wanted, const FutureProg
       frame_program_(frame.get()),
       march_{{{*march_program_, "march_xy"}, {*march_program_, "march_yx"}}},
       frame_{{{*frame_program_, "frame_xy"}, {*frame_program_, "frame_yx"}}},
-      interior_tiles_(cut_interior(space.cells, space.whole(), shape_, space.device.properties(),
-                                   march_[X_AXIS].resident_groups())),
+      interior_tiles_(cut_interior(space.cells, space.whole(), space.halo.takes_time(), shape_,
+                                   space.device.properties(), march_[X_AXIS].resident_groups())),
       frame_tiles_(cut_frame(space.cells, space.whole(), shape_)),
       peaks_(space.device, std::transform_reduce(interior_tiles_.begin(), interior_tiles_.end(),
                                                  count_of(frame_tiles_), std::plus(),
                                                  std::mem_fn(&Tiling::count))) {}
 
 const Peaks& FusedStep::launch(int first_axis) {
+    if (!space_.halo.takes_time()) space_.halo.finish();
     int peaks = 0;
     double frame_bytes = bytes_of(space_.cells, 2 * STATE_PLANES);
     for (const Tiling& tiles : interior_tiles_) {

@@ -87,10 +87,10 @@ device::BuildOptions frame_options(const TileShape& shape, const device::Propert
             .defines = {{"BOX_LENGTH", shape.box_length}}};
 }
 
-std::vector<Tiling> cut_interior(Rect block, Rect whole, const TileShape& shape,
+std::vector<Tiling> cut_interior(Rect block, Rect whole, bool overlap, const TileShape& shape,
                                  const device::Properties& device, int resident_groups) {
     const Rect area = grid::overlap_of(stepped_with(block), interior_of(whole));
-    const Rect inner = clear_of_halo(area, block, whole);
+    const Rect inner = overlap ? clear_of_halo(area, block, whole) : area;
     std::vector<Tiling> tilings{cut_for_march(inner, shape, device, resident_groups)};
     for (const Patch& side : grid::rim_around(grid::patch_of(inner), grid::patch_of(area)))
         tilings.push_back(cut_for_march(grid::rect_of(side), shape, device, resident_groups));

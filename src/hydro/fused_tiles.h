@@ -14,8 +14,9 @@ TileShape shape_for(const device::Properties& device, TileShape wanted);
 device::BuildOptions march_options(const TileShape& shape);
 device::BuildOptions frame_options(const TileShape& shape, const device::Properties& device);
 
-/// For a `block` of the `whole` grid. The first needs no halo, and may have no tiles.
-std::vector<Tiling> cut_interior(Rect block, Rect whole, const TileShape& shape,
+/// For a `block` of the `whole` grid. If they `overlap` the halo's travel, the first needs none of
+/// it, and may have no tiles.
+std::vector<Tiling> cut_interior(Rect block, Rect whole, bool overlap, const TileShape& shape,
                                  const device::Properties& device, int resident_groups);
 Frame cut_frame(Rect block, Rect whole, const TileShape& shape);
 int count_of(const Frame& frame);

@@ -89,9 +89,9 @@ ClockRule clock_rule_of(const Problem& problem, double collapse_factor) {
 }
 
 Stage build_stage(device::Device& device, const Problem& problem, const stencil::Shape& shape,
-                  const stencil::Sides& shared) {
+                  const stencil::Sides& late) {
     stencil::Load load = load_of(problem);
-    load.shared = shared;
+    load.late = late;
     return {device,          stage_modules.in(problem.precision),       load, shape,
             problem.spacing, {{"SWITCHES", model_of(problem).switches}}};
 }

@@ -26,6 +26,6 @@ MhdModel model_of(const Problem& problem);
 ClockRule clock_rule_of(const Problem& problem, double collapse_factor);
 
 Stage build_stage(device::Device& device, const Problem& problem, const stencil::Shape& shape,
-                  const stencil::Sides& shared = {});
+                  const stencil::Sides& late = {});
 
 }  // namespace whorl::mhd

@@ -80,7 +80,7 @@ public:
 
     void reshape(const stencil::Shape& shape) {
         sweep_ = std::make_unique<Sweep>(
-            device_, build_stage(device_, problem, shape, ghosts_.shared_sides()));
+            device_, build_stage(device_, problem, shape, ghosts_.late_sides()));
     }
 
     void start() {

@@ -90,41 +90,41 @@ std::string SteppedRun::json() const {
     return rig_->completed(result).json;
 }
 
-std::vector<std::string> SteppedRun::names() const {
+Spheres SteppedRun::spheres() {
+    loans_.settle();  // To read grains works out their forces, which may sort them.
+    return rig_->simulation->spheres();
+}
+
+std::vector<std::string> SteppedRun::names() {
     std::vector<std::string> names;
     if (has_particles()) {
-        for (const Spheres::Record& record : rig_->simulation->spheres().records)
-            names.push_back(record.name);
+        for (const Spheres::Record& record : spheres().records) names.push_back(record.name);
     } else if (rig_->simulation->editable() != nullptr) {
         for (const Field& field : rig_->simulation->fields()) names.push_back(field.name);
     }
     return names;
 }
 
-std::vector<std::int64_t> SteppedRun::shape_of(const std::string& name) const {
+std::vector<std::int64_t> SteppedRun::shape_of(const std::string& name) {
+    require_among(name, names(), "no such array");
     Simulation& simulation = *rig_->simulation;
-    if (has_particles()) return record_shape(simulation.spheres(), name);
+    if (has_particles()) return record_shape(spheres(), name);
     return io::shape_of(simulation.mesh(), field_named(simulation, name).centering);
 }
 
 ArrayView SteppedRun::read(const std::string& name) {
     using enum io::Element::Kind;
-    // To read grains works out their forces, which may sort them.
-    if (has_particles()) loans_.settle();
-    require_among(name, names(), "no such array");
+    const io::Shape shape = shape_of(name);
     Simulation& simulation = *rig_->simulation;
     if (!has_particles()) {
-        const io::Shape shape = shape_of(name);
         const Slab all{0, shape.size() == 3 ? shape[0] : 1};
         return owning_view(simulation.read(field_named(simulation, name), all), real, shape);
     }
     const Spheres spheres = simulation.spheres();
     const Spheres::Record& record = spheres.record(name);
     if (record.type == Spheres::Record::Type::real)
-        return owning_view(values_of<double>(record, spheres.count), real,
-                           record_shape(spheres, name));
-    return owning_view(values_of<std::int64_t>(record, spheres.count), signed_integer,
-                       record_shape(spheres, name));
+        return owning_view(values_of<double>(record, spheres.count), real, shape);
+    return owning_view(values_of<std::int64_t>(record, spheres.count), signed_integer, shape);
 }
 
 void SteppedRun::assign(const std::map<std::string, ArrayView>& arrays) {

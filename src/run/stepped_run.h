@@ -38,7 +38,8 @@ public:
 
     [[nodiscard]] bool has_particles() const { return rig_->simulation->has_spheres(); }
     /// Of the fields, or of the particles' records.
-    [[nodiscard]] std::vector<std::string> names() const;
+    [[nodiscard]] std::vector<std::string> names();
+    [[nodiscard]] std::vector<std::int64_t> shape_of(const std::string& name);
     /// A copy on the host, of doubles or 64-bit integers.
     [[nodiscard]] ArrayView read(const std::string& name);
     /// The arrays hold doubles on the host, in C order.
@@ -51,7 +52,7 @@ public:
 
 private:
     void note_result();
-    [[nodiscard]] std::vector<std::int64_t> shape_of(const std::string& name) const;
+    [[nodiscard]] Spheres spheres();
 
     Stopwatch elapsed_;
     RunOptions options_;

@@ -103,6 +103,7 @@ void Ghosts::begin(const device::Buffer<StepClock>& clock, Slots slots, grid::Vo
                    slots.end, clock, state.buffer());
     // What this block has filled travels too, so that the edges and corners need no second round.
     halo_.start(state.buffer(), slots);
+    if (!halo_.takes_time()) halo_.finish();
 }
 
 }  // namespace whorl::stencil

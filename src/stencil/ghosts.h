@@ -27,9 +27,13 @@ public:
                grid::Volume* previous = nullptr);
     void finish() { halo_.finish(); }
 
-    [[nodiscard]] Sides shared_sides() const;
+    /// Those whose ghosts are so long in coming that a stage should begin without them. The
+    /// others' are there when `begin` returns.
+    [[nodiscard]] Sides late_sides() const { return halo_.takes_time() ? shared_sides() : Sides{}; }
 
 private:
+    [[nodiscard]] Sides shared_sides() const;
+
     grid::Halo halo_;
     // Of what the block fills itself: a bit for each axis, and for each side.
     int periodic_axes_ = 0;

@@ -120,8 +120,8 @@ std::vector<Bricks> bricks_for(const device::Properties& device, const Load& loa
     Patch inner = whole;
     for (int axis = 0; axis < 3; ++axis) {
         const std::int64_t unit = units[axis];
-        if (load.shared[axis][0]) inner.low[axis] = parts(REACH, units[axis]) * unit;
-        if (load.shared[axis][1]) inner.high[axis] = (whole.high[axis] - REACH) / unit * unit;
+        if (load.late[axis][0]) inner.low[axis] = parts(REACH, units[axis]) * unit;
+        if (load.late[axis][1]) inner.high[axis] = (whole.high[axis] - REACH) / unit * unit;
     }
     std::vector<Bricks> all{Bricks{}};
     if (inner.size() > 0) all[0] = cut_box(grid::brick_at(inner), device, shape, resident_groups);

@@ -34,7 +34,7 @@ struct Shape {
 struct Load {
     VolumeLayout layout{};
     Precision precision = Precision::float64;
-    Sides shared{};  ///< with other ranks
+    Sides late{};  ///< whose ghosts arrive during the stage
 };
 
 int group_size_of(const Shape& shape);

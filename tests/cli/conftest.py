@@ -20,13 +20,14 @@ class Whorl:
     binary: Path
     folder: Path
     ranks: int = 1
+    wrapper: tuple = ()
 
     def on(self, ranks):
         return replace(self, ranks=ranks)
 
     def command(self, *arguments):
         launcher = [*MPIRUN, "-n", str(self.ranks)] if self.ranks > 1 else []
-        return [*launcher, str(self.binary), *map(str, arguments)]
+        return [*launcher, *self.wrapper, str(self.binary), *map(str, arguments)]
 
     def __call__(self, *arguments, status=0, **options):
         """Checks the exit status. `options` go to subprocess.run."""

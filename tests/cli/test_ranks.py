@@ -4,6 +4,8 @@ import os
 import re
 import signal
 import subprocess
+from dataclasses import replace
+from pathlib import Path
 
 import h5py
 import numpy as np
@@ -14,6 +16,15 @@ from processes import PATIENCE_SECONDS, ranks_of, started, wait_for
 from watched import watching
 
 WALLS = (*MHD, "z_boundary=walls")
+
+# As if it were on another machine: its neighbours have both kinds of link.
+SECOND_RANK_APART = '[ "$OMPI_COMM_WORLD_RANK" = 1 ] && export WHORL_SHARED_HALOS=off; exec "$@"'
+
+
+@pytest.fixture(params=["together", "apart"])
+def placed(request, whorl):
+    wrapper = ("sh", "-c", SECOND_RANK_APART, "sh") if request.param == "apart" else ()
+    return replace(whorl, wrapper=wrapper)
 
 
 def compare_with_one_process(whorl, run, ranks, *arguments):
@@ -39,8 +50,8 @@ def compare_with_one_process(whorl, run, ranks, *arguments):
         ((*WALLS, "init=explosion", "AC_ampl_uu=0.1", "AC_ampl_lnrho=0"), 4, "1x1x4"),
     ],
 )
-def test_a_grid_has_the_same_bits(whorl, run, ranks, blocks):
-    one, many = compare_with_one_process(whorl, run, ranks, "--decomposition", blocks)
+def test_a_grid_has_the_same_bits(placed, run, ranks, blocks):
+    one, many = compare_with_one_process(placed, run, ranks, "--decomposition", blocks)
     series = many.pop("series")
     for name, column in one.pop("series").items():
         assert series[name] == pytest.approx(column, rel=0 if name == "dt" else 1e-6, abs=0)
@@ -48,10 +59,10 @@ def test_a_grid_has_the_same_bits(whorl, run, ranks, blocks):
 
 
 @pytest.mark.parametrize("blocks", ["3", "1x1x2", "2x2x2", None])
-def test_grains_have_the_same_bits(whorl, blocks):
+def test_grains_have_the_same_bits(placed, blocks):
     ranks = np.prod([int(word) for word in blocks.split("x")]) if blocks else 5
     shape = ("--decomposition", blocks) if blocks else ()
-    one, many = compare_with_one_process(whorl, GRAINS, ranks, *shape)
+    one, many = compare_with_one_process(placed, GRAINS, ranks, *shape)
     assert one == many
 
 
@@ -129,6 +140,15 @@ def test_a_new_save_leaves_no_piece_of_the_old_one(whorl):
     assert len(list((whorl.folder / "a.h5.pieces").iterdir())) == 2
     whorl(*HYDRO, "--steps", 1, "--save", "a.h5")
     assert not (whorl.folder / "a.h5.pieces").exists()
+
+
+@pytest.mark.parametrize(("choice", "outboxes"), [("on", 2), ("off", 0)])
+def test_the_ranks_of_a_machine_map_each_other_s_outbox(whorl, monkeypatch, choice, outboxes):
+    monkeypatch.setenv("WHORL_SHARED_HALOS", choice)
+    with started(whorl.on(2), *HYDRO, "--steps", 10**9) as process:
+        wait_for(whorl.folder / "clover.out")
+        maps = Path(f"/proc/{ranks_of(process)[0]}/maps").read_text()
+        assert maps.count("/memfd:whorl") == outboxes
 
 
 def test_one_rank_prints(whorl):

@@ -9,6 +9,7 @@
 
 #include "device/contract.h"
 #include "device/cpu/memory.h"
+#include "device/cpu/shared.h"
 #include "device/cpu/team.h"
 #include "device/host.h"
 
@@ -101,6 +102,11 @@ public:
     std::unique_ptr<Memory> allocate(std::size_t bytes) override {
         return map_memory(bytes, team_);
     }
+
+    SharedMemory allocate_shared(std::size_t bytes) override {
+        return allocate_shared_pages(bytes);
+    }
+    SharedMemory open_shared(const Ticket& ticket) override { return open_shared_pages(ticket); }
 
     std::shared_ptr<Program> build(const Module& module, const BuildOptions& /*unused*/) override {
         return std::make_shared<CpuProgram>(module.*kernels_, team_);

@@ -205,6 +205,13 @@ public:
         return (mpi_takes_cuda_memory ? allocate_memory : allocate_pinned)(bytes, queue_);
     }
 
+    SharedMemory allocate_shared(std::size_t bytes) override {
+        return export_memory(bytes, queue_);
+    }
+    SharedMemory open_shared(const Ticket& ticket) override {
+        return import_memory(ticket, queue_);
+    }
+
     std::shared_ptr<Program> build(const Module& module, const BuildOptions& options) override {
         return std::make_shared<CudaProgram>(module, cached_cubin(module, options, gpu_.target()),
                                              options, properties_.units, queue_);

@@ -47,6 +47,9 @@ struct Driver {
     WHORL_IMPORT(allocate_pinned, cuMemHostAlloc);
     WHORL_IMPORT(deallocate_pinned, cuMemFreeHost);
     WHORL_IMPORT(address_of_pinned, cuMemHostGetDevicePointer);
+    WHORL_IMPORT(export_memory, cuIpcGetMemHandle);
+    WHORL_IMPORT(import_memory, cuIpcOpenMemHandle);
+    WHORL_IMPORT(close_import, cuIpcCloseMemHandle);
     WHORL_IMPORT(fill, cuMemsetD8Async);
     WHORL_IMPORT(upload, cuMemcpyHtoDAsync);
     WHORL_IMPORT(download, cuMemcpyDtoHAsync);

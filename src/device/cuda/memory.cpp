@@ -112,6 +112,14 @@ private:
     void* pinned_ = nullptr;
 };
 
+std::shared_ptr<void> released_by(CUresult (*release)(CUdeviceptr), CUdeviceptr address,
+                                  const Queue& queue) {
+    return {std::bit_cast<void*>(address), [=, &queue](void* /*first*/) {
+                queue.drain();
+                release(address);
+            }};
+}
+
 }  // namespace
 
 std::unique_ptr<Memory> allocate_memory(std::size_t bytes, const Queue& queue) {
@@ -122,6 +130,29 @@ std::unique_ptr<Memory> allocate_memory(std::size_t bytes, const Queue& queue) {
 
 std::unique_ptr<Memory> allocate_pinned(std::size_t bytes, const Queue& queue) {
     return std::make_unique<CudaMemory>(bytes, true, queue);
+}
+
+SharedMemory export_memory(std::size_t bytes, const Queue& queue) {
+    // The driver shares whole blocks of this size, and puts small allocations together in one.
+    constexpr std::size_t block = std::size_t{2} << 20;
+    SharedMemory memory{nullptr, {Backend::cuda, (bytes + block - 1) / block * block}};
+    CUdeviceptr address = 0;
+    CUipcMemHandle handle{};
+    queue.enter();
+    if (driver().allocate.function(&address, memory.ticket.bytes) != CUDA_SUCCESS) return {};
+    memory.first = released_by(driver().deallocate.function, address, queue);
+    if (driver().export_memory.function(&handle, address) != CUDA_SUCCESS) return {};
+    memory.ticket.name = std::bit_cast<decltype(Ticket::name)>(handle);
+    return memory;
+}
+
+SharedMemory import_memory(const Ticket& ticket, const Queue& queue) {
+    CUdeviceptr address = 0;
+    queue.enter();
+    if (driver().import_memory.function(&address, std::bit_cast<CUipcMemHandle>(ticket.name),
+                                        CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS) != CUDA_SUCCESS)
+        return {};
+    return {released_by(driver().close_import.function, address, queue), ticket};
 }
 
 }  // namespace whorl::device::cuda

@@ -106,6 +106,7 @@ Borders::Borders(device::Device& device, const grid::Partition& partition, devic
       ranks_(*partition.ranks),
       put_(program, "put_grains"),
       follow_(program, "follow_sort"),
+      open_beats_(program, "open_beats"),
       pack_(program, "pack_ghosts"),
       unpack_(program, "unpack_ghosts"),
       exchange_(device, ranks_) {}
@@ -302,17 +303,22 @@ void Borders::rename_ghosts(Store& store) {
 }
 
 void Borders::send_ghosts(const Store& store) {
-    pack_(neighbors::groups_for(GRAIN_PLANES * sent_.size()), std::ssize(sent_),
-          static_cast<Word>(store.pitch), slots_, store.now, exchange_.outbox());
-    exchange_.start(ghost_bytes);
+    exchange_.start(ghost_bytes, [&](const grid::Exchange::Leg& leg) {
+        const std::size_t count = leg.end - leg.first;
+        pack_(neighbors::groups_for(GRAIN_PLANES * count), static_cast<Count>(leg.first),
+              static_cast<Count>(count), static_cast<Word>(store.pitch), slots_, store.now,
+              leg.message);
+    });
 }
 
 void Borders::take_ghosts(Store& store, const Rules& rules) {
     if (!exchange_.is_under_way()) return;
-    exchange_.finish();
-    unpack_(neighbors::groups_for(GRAIN_PLANES * ghost_count()), std::ssize(ghost_ids_),
-            std::ssize(sent_), static_cast<Word>(store.pitch), rules.frozen_groups(), slots_,
-            exchange_.inbox(), store.now);
+    exchange_.finish([&](const grid::Exchange::Leg& leg) {
+        const std::size_t count = leg.end - leg.first;
+        unpack_(neighbors::groups_for(GRAIN_PLANES * count), static_cast<Count>(leg.first),
+                static_cast<Count>(count), std::ssize(sent_), static_cast<Word>(store.pitch),
+                rules.frozen_groups(), slots_, leg.message, store.now);
+    });
 }
 
 }  // namespace whorl::grains

@@ -45,6 +45,12 @@ public:
     /// Between these the store's ghosts are stale, and only the rim needs them.
     void send_ghosts(const Store& store);
     void take_ghosts(Store& store, const Rules& rules);
+    /// Whether the other grains should take their step meanwhile.
+    [[nodiscard]] bool ghosts_take_time() const { return exchange_.takes_time(); }
+    /// For a burst of one step.
+    void open_beats(const Beat& last, device::Buffer<Beat>& beats) const {
+        open_beats_(1, last, beats);
+    }
     [[nodiscard]] const device::Buffer<std::uint32_t>& rim() const { return rim_; }
     [[nodiscard]] std::size_t ghost_count() const { return ghost_ids_.size(); }
 
@@ -75,10 +81,11 @@ private:
 
     device::Kernel<Count, Word, const Traveller*, Quad*, SphereTag*> put_;
     device::Kernel<Count, Count, const Word*, Word*, Word*> follow_;
-    device::Kernel<Count, Word, const Word*, const Quad*, Storage*> pack_;
-    device::Kernel<Count, Count, Word, Word, const Word*, const Storage*, Quad*> unpack_;
+    device::Kernel<Beat, Beat*> open_beats_;
+    device::Kernel<Count, Count, Word, const Word*, const Quad*, const void*> pack_;
+    device::Kernel<Count, Count, Count, Word, Word, const Word*, const void*, Quad*> unpack_;
 
-    std::vector<grid::Exchange::Link> links_;
+    std::vector<grid::Link> links_;
     grid::Exchange exchange_;
     std::vector<Word> sent_;  ///< slots, link after link, as they were before the sort
     std::vector<Word> ghost_ids_, ghost_slots_;

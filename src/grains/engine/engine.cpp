@@ -231,8 +231,10 @@ void Engine::launch(const Stepper& stepper, const Kernel& kernel, Stepping step,
 }
 
 void Engine::send_beats(int steps) {
+    const Beat last{last_beat_.used, last_beat_.closing, 0};
+    if (borders_) return borders_->open_beats(last, beats_);
     std::vector<Beat> beats(steps + 1);
-    beats.front() = {last_beat_.used, last_beat_.closing, 0};
+    beats.front() = last;
     beats_.write(beats);
 }
 
@@ -247,14 +249,14 @@ void Engine::send_fixes(int steps) {
 }
 
 void Engine::launch_step(Stepping step) {
-    if (borders_) {
+    if (borders_ && borders_->ghosts_take_time()) {
         Stepping inner = step;
         inner.part = INNER_SLICES;
         inner.crowded = 0;
         launch(stepper_, stepper_.advance, inner);
-        borders_->take_ghosts(store_, rules_);
         step.part = RIM_SLICES;
     }
+    if (borders_) borders_->take_ghosts(store_, rules_);
     launch(stepper_, stepper_.advance, step);
     std::swap(store_.now, store_.next);
     if (borders_) borders_->send_ghosts(store_);

@@ -1,7 +1,6 @@
 // What passes between the ranks: whole grains at a rebuild, and the ghosts' state after each step.
 #include "device/dialect/quads.h"
 #include "grains/kernels/marks.h"
-#include "grid/volume_layout.h"
 
 KERNEL void put_grains(wide count, uint pitch, GLOBAL const Traveller* grains, GLOBAL Quad* state,
                        GLOBAL SphereTag* tags) {
@@ -25,21 +24,45 @@ KERNEL void follow_sort(wide count, wide sent, GLOBAL const uint* destinations, 
     }
 }
 
-KERNEL void pack_ghosts(wide count, uint pitch, GLOBAL const uint* slots, GLOBAL const Quad* state,
-                        GLOBAL Storage* message) {
-    FOR_EACH_POINT (n, count * GRAIN_PLANES) {
+/// A copy from the host would wait for the device.
+KERNEL void open_beats(Beat last, GLOBAL Beat* beats) {
+    if (item_id() != 0) return;
+    const Beat blank = {0, 0, 0};
+    beats[0] = last;
+    beats[1] = blank;
+}
+
+/// Of value n of the message. A core would otherwise wait for each of these scattered lines.
+FUNCTION wide place_in_state(wide n, wide end, uint pitch, GLOBAL const uint* slots,
+                             GLOBAL const Quad* state) {
+    const wide plane = n % GRAIN_PLANES * (wide)pitch;
+    const wide later = n / GRAIN_PLANES + 16;
+    if (GROUP_SIZE == 1 && later < end) {
+        prefetch((GLOBAL const scalar*)(state + plane + slots[later]));
+    }
+    return plane + slots[n / GRAIN_PLANES];
+}
+
+// These take `count` grains of the message, from `first` on.
+
+KERNEL void pack_ghosts(wide first, wide count, uint pitch, GLOBAL const uint* slots,
+                        GLOBAL const Quad* state, GLOBAL const void* message) {
+    FOR_EACH_POINT (k, count * GRAIN_PLANES) {
+        const wide n = first * GRAIN_PLANES + k;
         copy_quad((GLOBAL Quad*)message + n,
-                  state + n % GRAIN_PLANES * (wide)pitch + slots[n / GRAIN_PLANES]);
+                  state + place_in_state(n, first + count, pitch, slots, state));
     }
 }
 
-KERNEL void unpack_ghosts(wide count, wide sent, uint pitch, uint frozen, GLOBAL const uint* slots,
-                          GLOBAL const Storage* message, GLOBAL Quad* state) {
-    FOR_EACH_POINT (n, count * GRAIN_PLANES) {
-        const uint i = slots[sent + n / GRAIN_PLANES];
-        copy_quad(state + n % GRAIN_PLANES * (wide)pitch + i, (GLOBAL const Quad*)message + n);
+KERNEL void unpack_ghosts(wide first, wide count, wide sent, uint pitch, uint frozen,
+                          GLOBAL const uint* slots, GLOBAL const void* message,
+                          GLOBAL Quad* state) {
+    FOR_EACH_POINT (k, count * GRAIN_PLANES) {
+        const wide n = first * GRAIN_PLANES + k;
+        copy_quad(state + place_in_state(n, first + count, pitch, slots + sent, state),
+                  (GLOBAL const Quad*)message + n);
         if (n % GRAIN_PLANES != SPIN_PLANE) continue;
-        GLOBAL uint* marks = marks_of(state, pitch, i);
+        GLOBAL uint* marks = marks_of(state, pitch, slots[sent + n / GRAIN_PLANES]);
         marks[0] = GHOST_GROUPS(marks[0], frozen);
         marks[1] = 0;
     }

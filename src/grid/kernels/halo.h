@@ -36,13 +36,13 @@ FUNCTION void move_bundle(Strides strides, Bundle bundle, int first_slot, int sl
 }
 
 /// It writes to one of `array` and `message`.
-KERNEL void move_halo(Strides strides, GLOBAL const Bundle* bundles, int first_slot, int slots,
-                      int is_single, int packs, GLOBAL const void* array,
+KERNEL void move_halo(Strides strides, GLOBAL const Bundle* bundles, int first_bundle,
+                      int first_slot, int slots, int is_single, int packs, GLOBAL const void* array,
                       GLOBAL const void* message) {
     // As constants, these leave plain copies in the innermost loop.
     UNROLL for (int way = 0; way < 4; ++way) {
         if (way != 2 * is_single + packs) continue;
-        move_bundle(strides, bundles[group_id()], first_slot, slots, way >= 2, way % 2 == 1,
-                    (GLOBAL void*)array, (GLOBAL void*)message);
+        move_bundle(strides, bundles[first_bundle + group_id()], first_slot, slots, way >= 2,
+                    way % 2 == 1, (GLOBAL void*)array, (GLOBAL void*)message);
     }
 }
