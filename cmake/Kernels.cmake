@@ -32,6 +32,9 @@ function(whorl_add_kernels)
         configure_file(${PROJECT_SOURCE_DIR}/cmake/cpu_kernels.cpp.in ${file} @ONLY)
         set_property(SOURCE ${file} PROPERTY COMPILE_OPTIONS
             ${${instruction_set}_flags} -Wno-psabi -fno-math-errno -fno-strict-aliasing)
+        # No parser launches a kernel, and instrumented ones would take most of the build.
+        set_property(SOURCE ${file} APPEND PROPERTY COMPILE_OPTIONS
+            "$<$<CONFIG:Fuzz>:-O0;-g0;-fno-sanitize=all>")
         target_sources(${arg_TARGET} PRIVATE ${file})
     endforeach()
 

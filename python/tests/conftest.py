@@ -50,7 +50,7 @@ def library(request):
 @pytest.fixture
 def command():
     def run(*arguments, status=0):
-        program = Path(sys.executable).with_name("whorl")
+        program = os.environ.get("WHORL") or Path(sys.executable).with_name("whorl")
         done = subprocess.run([program, *map(str, arguments)], capture_output=True, text=True)
         assert done.returncode == status, done.stderr
         return done

@@ -1,5 +1,7 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(whorl arguments.cpp browser.cpp console.cpp duration.cpp launcher.cpp main.cpp
-    peers.cpp signals.cpp)
-target_link_libraries(whorl PRIVATE whorl_run CLI11::CLI11 ${CMAKE_DL_LIBS})
+whorl_room(cli arguments.cpp duration.cpp peers.cpp)
+target_link_libraries(whorl_cli PUBLIC whorl_run PRIVATE CLI11::CLI11)
+
+add_executable(whorl browser.cpp console.cpp launcher.cpp main.cpp signals.cpp)
+target_link_libraries(whorl PRIVATE whorl_cli ${CMAKE_DL_LIBS})

@@ -6,6 +6,7 @@
 #include "device/kernel.h"
 #include "grid/sampler.h"
 #include "grid/tiling.h"
+#include "grid/tray.h"
 #include "hydro/classic_step.h"
 #include "hydro/fused_step.h"
 #include "hydro/workspace.h"
@@ -38,7 +39,7 @@ public:
           history_(device, longest_batch + 1),
           parts_(device, cells_.count),
           totals_(device, longest_batch),
-          bound_(device, 1),
+          bound_(grid::tray<Bound>(device, ranks_, 1)),
           close_step_(*space.common, "close_step"),
           find_bound_(*space.common, "find_bound"),
           close_with_bound_(*space.common, "close_with_bound"),

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "device/capacity.h"
+#include "grid/tray.h"
 #include "mhd/diagnostics.h"
 #include "mhd/model.h"
 #include "mhd/modules.h"
@@ -51,10 +52,11 @@ struct Helpers {
 
 /// A stage, and room for the maxima that its groups leave.
 struct Sweep {
-    Sweep(device::Device& device, Stage compiled)
+    Sweep(device::Device& device, const Ranks& ranks, Stage compiled)
         : stage(std::move(compiled)),
-          of_last_stage(device, std::size_t{MEASURE_COUNT} * stage.groups()),
-          of_survey(device, of_last_stage.size()) {}
+          of_last_stage(
+              grid::tray<double>(device, ranks, std::size_t{MEASURE_COUNT} * stage.groups())),
+          of_survey(grid::tray<double>(device, ranks, of_last_stage.size())) {}
 
     Stage stage;
     device::Buffer<double> of_last_stage, of_survey;
@@ -76,11 +78,11 @@ public:
           rule_(clock_rule_of(problem, collapse_factor)),
           waves_(device, whole, block),
           clock_(device, 1),
-          agreed_(device, MEASURE_COUNT) {}
+          agreed_(grid::tray<double>(device, ranks, MEASURE_COUNT)) {}
 
     void reshape(const stencil::Shape& shape) {
         sweep_ = std::make_unique<Sweep>(
-            device_, build_stage(device_, problem, shape, ghosts_.late_sides()));
+            device_, ranks, build_stage(device_, problem, shape, ghosts_.late_sides()));
     }
 
     void start() {
@@ -118,8 +120,9 @@ public:
         while (launched < batch.steps) {
             model_.push = pushes[launched++];
             launch_step(batch.pause_time);
-            // Several ranks wait for the device anyway, and their halos would travel in vain.
-            if (!ranks.is_alone() && clock_.read(0, 1).front().halt != TICKING) break;
+            // After a halt the ranks' halos still travel, in vain.
+            if (!ranks.is_alone() && launched % 8 == 0 && clock_.read(0, 1).front().halt != TICKING)
+                break;
         }
         read_clock();
         // The steps after a halt did nothing, but each swapped the volumes thrice.

@@ -16,6 +16,8 @@ from processes import PATIENCE_SECONDS, ranks_of, started, wait_for
 from watched import watching
 
 WALLS = (*MHD, "z_boundary=walls")
+# So the device halts in the middle of a batch.
+PAUSED_BY_TIME = ("AC_save_steps=0", "AC_bin_steps=0", "AC_slice_steps=0", "AC_slice_save_t=0.4")
 
 # As if it were on another machine: its neighbours have both kinds of link.
 SECOND_RANK_APART = '[ "$OMPI_COMM_WORLD_RANK" = 1 ] && export WHORL_SHARED_HALOS=off; exec "$@"'
@@ -47,6 +49,7 @@ def compare_with_one_process(whorl, run, ranks, *arguments):
         (MHD, 2, "1x1x2"),
         ((*MHD, "AC_ngrid={100,13,9}", "--precision", "single"), 3, "3"),
         (WALLS, 8, "2x2x2"),
+        ((*MHD, *PAUSED_BY_TIME, "x_boundary=walls"), 4, "2x1x2"),
         ((*WALLS, "init=explosion", "AC_ampl_uu=0.1", "AC_ampl_lnrho=0"), 4, "1x1x4"),
     ],
 )

@@ -5,6 +5,7 @@
 #include <bit>
 #include <climits>
 #include <cstdint>
+#include <cstring>
 #include <utility>
 
 #include "device/contract.h"
@@ -43,6 +44,7 @@ public:
     void clear() { call(&Driver::fill, address_, std::uint8_t{0}, bytes_, queue_.stream()); }
 
     void upload(const Window& window, const void* from) override {
+        if (void* row = pinned_row(window)) return void(std::memcpy(row, from, window.row_bytes));
         CUDA_MEMCPY2D rows{};
         rows.srcMemoryType = CU_MEMORYTYPE_HOST;
         rows.srcHost = from;
@@ -57,6 +59,8 @@ public:
     }
 
     void download(const Window& window, void* to) override {
+        if (const void* row = pinned_row(window))
+            return void(std::memcpy(to, row, window.row_bytes));
         CUDA_MEMCPY2D rows{};
         rows.srcMemoryType = CU_MEMORYTYPE_DEVICE;
         rows.srcDevice = address_ + window.offset;
@@ -88,6 +92,13 @@ public:
     }
 
 private:
+    /// Null unless the host can copy it without the GPU, which may be at work for another process.
+    void* pinned_row(const Window& window) {
+        if (!pinned_ || window.rows != 1) return nullptr;
+        check_window(window, bytes_);
+        return static_cast<std::byte*>(lend()) + window.offset;
+    }
+
     /// Copies all `rows` at once where the driver can, else one by one.
     template <class CopyRow>
     void copy(const Window& window, CUDA_MEMCPY2D rows, const CopyRow& copy_row) {

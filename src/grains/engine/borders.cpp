@@ -107,6 +107,7 @@ Borders::Borders(device::Device& device, const grid::Partition& partition, devic
       put_(program, "put_grains"),
       follow_(program, "follow_sort"),
       open_beats_(program, "open_beats"),
+      post_beat_(program, "post_beat"),
       pack_(program, "pack_ghosts"),
       unpack_(program, "unpack_ghosts"),
       exchange_(device, ranks_) {}
@@ -302,7 +303,14 @@ void Borders::rename_ghosts(Store& store) {
     put(store, ghosts);
 }
 
-void Borders::send_ghosts(const Store& store) {
+Beat Borders::agreed_beat() {
+    return ranks_.reduce(beat_.read(0, 1).front(), [](const Beat& a, const Beat& b) {
+        return Beat{a.used, std::max(a.closing, b.closing), std::max(a.lost, b.lost)};
+    });
+}
+
+void Borders::send_ghosts(const Store& store, const device::Buffer<Beat>& beats) {
+    post_beat_(1, beats, beat_);
     exchange_.start(ghost_bytes, [&](const grid::Exchange::Leg& leg) {
         const std::size_t count = leg.end - leg.first;
         pack_(neighbors::groups_for(GRAIN_PLANES * count), static_cast<Count>(leg.first),

@@ -8,6 +8,7 @@
 #include "grains/engine/contacts.h"
 #include "grains/engine/cuts.h"
 #include "grid/exchange.h"
+#include "grid/tray.h"
 
 namespace whorl::grains {
 
@@ -43,7 +44,7 @@ public:
     void follow_sort(const Store& store, const Contacts& contacts);
 
     /// Between these the store's ghosts are stale, and only the rim needs them.
-    void send_ghosts(const Store& store);
+    void send_ghosts(const Store& store, const device::Buffer<Beat>& beats);
     void take_ghosts(Store& store, const Rules& rules);
     /// Whether the other grains should take their step meanwhile.
     [[nodiscard]] bool ghosts_take_time() const { return exchange_.takes_time(); }
@@ -51,6 +52,8 @@ public:
     void open_beats(const Beat& last, device::Buffer<Beat>& beats) const {
         open_beats_(1, last, beats);
     }
+    /// Of that step on all ranks, after `send_ghosts`.
+    [[nodiscard]] Beat agreed_beat();
     [[nodiscard]] const device::Buffer<std::uint32_t>& rim() const { return rim_; }
     [[nodiscard]] std::size_t ghost_count() const { return ghost_ids_.size(); }
 
@@ -82,6 +85,7 @@ private:
     device::Kernel<Count, Word, const Traveller*, Quad*, SphereTag*> put_;
     device::Kernel<Count, Count, const Word*, Word*, Word*> follow_;
     device::Kernel<Beat, Beat*> open_beats_;
+    device::Kernel<const Beat*, Beat*> post_beat_;
     device::Kernel<Count, Count, Word, const Word*, const Quad*, const void*> pack_;
     device::Kernel<Count, Count, Count, Word, Word, const Word*, const void*, Quad*> unpack_;
 
@@ -90,6 +94,7 @@ private:
     std::vector<Word> sent_;  ///< slots, link after link, as they were before the sort
     std::vector<Word> ghost_ids_, ghost_slots_;
     device::Buffer<Word> slots_{device_, 0};  ///< those sent, and then the ghosts'
+    device::Buffer<Beat> beat_ = grid::tray<Beat>(device_, ranks_, 1);
     device::Buffer<Word> rim_{device_, 0};
     device::Buffer<Traveller> arriving_{device_, 0};
 };

@@ -259,7 +259,7 @@ void Engine::launch_step(Stepping step) {
     if (borders_) borders_->take_ghosts(store_, rules_);
     launch(stepper_, stepper_.advance, step);
     std::swap(store_.now, store_.next);
-    if (borders_) borders_->send_ghosts(store_);
+    if (borders_) borders_->send_ghosts(store_, beats_);
 }
 
 int Engine::take_burst(int steps) {
@@ -272,10 +272,8 @@ int Engine::take_burst(int steps) {
         launch_step(step);
         phase_ = Phase::stepping;
     }
-    std::vector<Beat> beats = beats_.read(1, steps);
-    beats.back() = ranks_.reduce(beats.back(), [](const Beat& a, const Beat& b) {
-        return Beat{a.used, std::max(a.closing, b.closing), std::max(a.lost, b.lost)};
-    });
+    std::vector<Beat> beats =
+        borders_ ? std::vector{borders_->agreed_beat()} : beats_.read(1, steps);
     const auto end = std::ranges::find(beats, HALTED, &Beat::used);
     const auto taken = static_cast<int>(end - beats.begin());
     if ((steps - taken) % 2 != 0) std::swap(store_.now, store_.next);

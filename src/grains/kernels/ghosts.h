@@ -24,12 +24,17 @@ KERNEL void follow_sort(wide count, wide sent, GLOBAL const uint* destinations, 
     }
 }
 
-/// A copy from the host would wait for the device.
+// In place of copies, each of which would wait for the device.
+
 KERNEL void open_beats(Beat last, GLOBAL Beat* beats) {
     if (item_id() != 0) return;
     const Beat blank = {0, 0, 0};
     beats[0] = last;
     beats[1] = blank;
+}
+
+KERNEL void post_beat(GLOBAL const Beat* beats, GLOBAL Beat* tray) {
+    if (item_id() == 0) *tray = beats[1];
 }
 
 /// Of value n of the message. A core would otherwise wait for each of these scattered lines.

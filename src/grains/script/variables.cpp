@@ -40,6 +40,13 @@ Variable& Variables::at(const std::string& name) {
     return named(all_, name, "variable");
 }
 
+void Variables::extend(const std::string& name, const std::string& text) {
+    Variable& index =
+        all_.try_emplace(name, Variable{.style = Variable::Style::index}).first->second;
+    index.last = std::ssize(index.texts);
+    index.texts.push_back(text);
+}
+
 bool Variables::advance(const std::vector<std::string>& names) {
     bool has_run_out = false;
     for (const std::string& name : names) {

@@ -39,10 +39,7 @@ public:
     /// An index or a loop that exists stays as it is, which lets the command line override it.
     void define(const std::string& name, Variable variable);
     /// Gives an index a further value, or its first.
-    void extend(const std::string& name, const std::string& text) {
-        all_.try_emplace(name, Variable{.style = Variable::Style::index})
-            .first->second.texts.push_back(text);
-    }
+    void extend(const std::string& name, const std::string& text);
     void remove(const std::string& name) { all_.erase(name); }
     /// Null if there is none.
     [[nodiscard]] Variable* find(const std::string& name);
