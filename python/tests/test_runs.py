@@ -175,7 +175,9 @@ def test_all_tell_one_version(command):
 def test_a_link_to_the_installed_program_works(command, folder):
     command("link", "peers", "booksim")
     done = subprocess.run([folder / "peers/booksim", MESH, "k=2"], capture_output=True, text=True)
-    assert done.stdout.splitlines()[:-1] == command("run", MESH, "k=2").stdout.splitlines()[:-1] != []
+    assert (
+        done.stdout.splitlines()[:-1] == command("run", MESH, "k=2").stdout.splitlines()[:-1] != []
+    )
 
 
 def test_a_script_may_end_with_all_in_hand():

@@ -142,7 +142,11 @@ def sweep(
     options.kind = kind or ""
     messages, stop = _native.Messages(), threading.Event()
     # This thread only waits, and so is free to take a Ctrl-C.
-    with tempfile.TemporaryDirectory() as spare, warnings_of(messages), ThreadPoolExecutor() as pool:
+    with (
+        tempfile.TemporaryDirectory() as spare,
+        warnings_of(messages),
+        ThreadPoolExecutor() as pool,
+    ):
         options.out = Path(spare if out is None else out)
         try:
             table, failure = pool.submit(

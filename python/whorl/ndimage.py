@@ -32,7 +32,9 @@ def _connectivity_of(structure: Any, axes: int) -> int:
 
 def _require_room(kind: Any, count: int) -> None:
     number = np.dtype(str(kind).removeprefix("torch."))
-    if np.array(count).astype(number) != count or (number.kind == "f" and count > 2 ** np.finfo(number).nmant):
+    if np.array(count).astype(number) != count or (
+        number.kind == "f" and count > 2 ** np.finfo(number).nmant
+    ):
         raise RuntimeError("insufficient bit-depth in requested output type")
 
 

@@ -14,7 +14,11 @@ namespace whorl {
 namespace {
 
 /// How many insertions, deletions, changes and swaps of neighbours turn `a` into `b`.
+/// Of the words' beginnings: one may be a whole file long.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
+    constexpr std::size_t compared = 64;
+    a = a.substr(0, compared);
+    b = b.substr(0, compared);
     std::vector<std::size_t> row(b.size() + 1);
     std::iota(row.begin(), row.end(), 0);
     auto last = row;
@@ -95,7 +99,7 @@ std::string_view nearest_word(std::string_view word, Words known) {
 std::string suggestion(std::string_view word, Words known) {
     const std::string_view nearest = nearest_word(word, known);
     const std::size_t slips = std::max<std::size_t>(1, std::max(word.size(), nearest.size()) / 3);
-    if (edit_distance(word, nearest) > slips) return {};
+    if (word.size() > nearest.size() + slips || edit_distance(word, nearest) > slips) return {};
     return fmt::format(" (did you mean {}?)", nearest);
 }
 

@@ -13,20 +13,27 @@ Lines::Lines(Source& source) : source_(source), where_{source.name()} {
     taken_ = source.read(block_);
 }
 
+void Lines::read_more() {
+    constexpr std::size_t piece = std::size_t{64} * 1024;
+    block_.erase(0, std::exchange(taken_, 0));
+    const std::size_t kept = block_.size();
+    block_.resize(kept + piece);
+    block_.resize(kept + source_.read(std::span(block_).subspan(kept)));
+    has_ended_ = block_.size() < kept + piece;
+}
+
 std::optional<std::string_view> Lines::next() {
-    if (!has_ended_ && block_.size() - taken_ <= longest + 1) {
-        block_.erase(0, std::exchange(taken_, 0));
-        const std::size_t kept = block_.size();
-        block_.resize(3 * longest);
-        const std::size_t read = source_.read(std::span(block_).subspan(kept));
-        has_ended_ = kept + read < block_.size();
-        block_.resize(kept + read);
+    std::string_view rest;
+    std::string_view line;
+    for (;; read_more()) {
+        rest = std::string_view(block_).substr(taken_);
+        line = {rest.begin(),
+                std::ranges::find_if(rest, [](char c) { return c == '\n' || c == '\r'; })};
+        // A last byte may be half of a CR LF.
+        if (has_ended_ || line.size() + 1 < rest.size() || line.size() > longest) break;
     }
-    const std::string_view rest = std::string_view(block_).substr(taken_);
     if (rest.empty()) return std::nullopt;
     if (where_.line < INT_MAX) ++where_.line;
-    const std::string_view line{
-        rest.begin(), std::ranges::find_if(rest, [](char c) { return c == '\n' || c == '\r'; })};
     if (line.find('\0') != std::string_view::npos) refuse("the file is binary; it should be text");
     if (line.size() > longest) refuse("the line is longer than 1 MiB");
     taken_ +=

@@ -24,6 +24,8 @@ public:
     [[noreturn]] void refuse(std::string_view cause) const;
 
 private:
+    void read_more();
+
     Source& source_;
     Position where_;
     std::string block_;

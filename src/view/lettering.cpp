@@ -1,12 +1,11 @@
 #include "view/lettering.h"
 
-#define STBTT_STATIC
-#define STB_TRUETYPE_IMPLEMENTATION
-#include <stb_truetype.h>
+#include <ft2build.h>
+#include FT_FREETYPE_H
 
 #include <bit>
-#include <cmath>
 #include <cstdint>
+#include <mutex>
 #include <stdexcept>
 #include <vector>
 
@@ -17,16 +16,19 @@ std::string_view font();
 namespace whorl::view {
 namespace {
 
-const stbtt_fontinfo* font() {
-    static const stbtt_fontinfo info = [] {
-        stbtt_fontinfo loaded{};
-        const auto* bytes = reinterpret_cast<const unsigned char*>(embedded::font().data());
-        if (stbtt_InitFont(&loaded, bytes, 0) == 0) {
-            throw std::logic_error("the built-in font is not TrueType");
+FT_Face built_in_face() {
+    static FT_FaceRec* const face = [] {
+        FT_Library library = nullptr;
+        FT_Face loaded = nullptr;
+        const std::string_view file = embedded::font();
+        if (FT_Init_FreeType(&library) != 0 ||
+            FT_New_Memory_Face(library, reinterpret_cast<const FT_Byte*>(file.data()),
+                               std::ssize(file), 0, &loaded) != 0) {
+            throw std::logic_error("the built-in font cannot be read");
         }
         return loaded;
     }();
-    return &info;
+    return face;
 }
 
 std::vector<int> code_points(std::string_view text) {
@@ -43,32 +45,31 @@ std::vector<int> code_points(std::string_view text) {
     return points;
 }
 
-float pixels_per_unit(int size) {
-    return stbtt_ScaleForMappingEmToPixels(font(), static_cast<float>(size));
-}
-
-/// Whole pixels, so that a digit looks the same wherever it stands.
-int advance(int code_point, float scale) {
-    int units = 0;
-    stbtt_GetCodepointHMetrics(font(), code_point, &units, nullptr);
-    return static_cast<int>(std::lround(scale * static_cast<float>(units)));
-}
-
 /// How much of each pixel a character covers. The box counts from the pen, with y downwards.
 struct Glyph {
     int left = 0, top = 0, right = 0, bottom = 0;
-    std::vector<std::uint8_t> coverage;
+    int advance = 0;  ///< whole pixels, so that a digit looks the same wherever it stands
+    std::vector<std::uint8_t> coverage{};
 };
 
-Glyph rasterise(int code_point, float scale) {
-    Glyph glyph;
-    stbtt_GetCodepointBitmapBox(font(), code_point, scale, scale, &glyph.left, &glyph.top,
-                                &glyph.right, &glyph.bottom);
-    const int width = glyph.right - glyph.left;
-    const int height = glyph.bottom - glyph.top;
-    glyph.coverage.resize(static_cast<std::size_t>(width) * height);
-    stbtt_MakeCodepointBitmap(font(), glyph.coverage.data(), width, height, width, scale, scale,
-                              code_point);
+Glyph rasterise(int code_point, int size) {
+    static std::mutex one_at_a_time;
+    const std::scoped_lock lock(one_at_a_time);
+    FT_Face face = built_in_face();
+    // Hinting differs between FreeType's builds.
+    if (FT_Set_Pixel_Sizes(face, 0, size) != 0 ||
+        FT_Load_Char(face, code_point, FT_LOAD_RENDER | FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP) !=
+            0)
+        return {};
+    const FT_GlyphSlotRec& slot = *face->glyph;
+    const auto width = static_cast<int>(slot.bitmap.width);
+    const auto height = static_cast<int>(slot.bitmap.rows);
+    Glyph glyph{slot.bitmap_left, -slot.bitmap_top, slot.bitmap_left + width,
+                height - slot.bitmap_top, static_cast<int>((slot.advance.x + 32) / 64)};
+    for (std::ptrdiff_t row = 0; row < height; ++row) {
+        const std::uint8_t* first = slot.bitmap.buffer + row * slot.bitmap.pitch;
+        glyph.coverage.insert(glyph.coverage.end(), first, first + width);
+    }
     return glyph;
 }
 
@@ -93,19 +94,18 @@ void stamp(io::Image& image, const Glyph& glyph, io::Rgb ink, int pen_x, int pen
 
 int Lettering::width(std::string_view text) const {
     int sum = 0;
-    for (const int code_point : code_points(text))
-        sum += advance(code_point, pixels_per_unit(size));
+    for (const int code_point : code_points(text)) sum += rasterise(code_point, size).advance;
     return sum;
 }
 
 void Lettering::draw(io::Image& image, std::string_view text, Align align, int x, int y) const {
-    const float scale = pixels_per_unit(size);
     if (align == Align::centre) x -= width(text) / 2;
     if (align == Align::right) x -= width(text);
-    const int baseline = y - rasterise('1', scale).top / 2;
+    const int baseline = y - rasterise('1', size).top / 2;
     for (const int code_point : code_points(text)) {
-        stamp(image, rasterise(code_point, scale), colour, x, baseline);
-        x += advance(code_point, scale);
+        const Glyph glyph = rasterise(code_point, size);
+        stamp(image, glyph, colour, x, baseline);
+        x += glyph.advance;
     }
 }
 

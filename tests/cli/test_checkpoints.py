@@ -10,6 +10,7 @@ from pathlib import Path
 import h5py
 import pytest
 from bed import DATA, MOVING_BED, PAIRS, SPHERES, command_for
+from devices import usable_devices
 from outputs import GRAINS, HYDRO, MHD, SAVES, answers_in, datasets_in, differing, files_in
 from processes import PATIENCE_SECONDS, file_size_limit, started, wait_for
 
@@ -74,10 +75,7 @@ def test_the_end_in_the_input_may_be_raised(whorl, run, first, last):
 
 
 def test_a_grid_resumes_on_another_device(whorl):
-    if not any(
-        found["name"] == "opencl:0" and found["usable"]
-        for found in whorl.json("devices")["devices"]
-    ):
+    if "opencl" not in usable_devices():
         pytest.skip("there is no OpenCL device")
     whorl(*HYDRO, "--save", "whole.h5", "--steps", 6)
     whorl(*HYDRO[:-4], "--device", "opencl", "--steps", 3, "--resume")

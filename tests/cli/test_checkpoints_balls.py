@@ -2,6 +2,7 @@
 
 import h5py
 import pytest
+from devices import usable_devices
 
 CPU = ("--device", "cpu", "--threads", 1)
 # The first two overlap, which keeps the substeps short from frame to frame.
@@ -53,7 +54,7 @@ def test_a_thinned_series_goes_on(whorl):
 
 @pytest.mark.parametrize("device", [("--device", "cpu", "--threads", 2), ("--device", "opencl")])
 def test_the_device_may_change(whorl, device):
-    if device[1] not in whorl("devices").stdout:
+    if device[1] not in usable_devices():
         pytest.skip(f"there is no {device[1]} device")
     run(whorl, "extended", 3, 3000)
     run(whorl, "extended", 5, 3000, device=device)

@@ -1,22 +1,12 @@
 """Frames hold what a save would, and watching changes no result."""
 
-import functools
-import json
 import os
-import subprocess
 
 import h5py
 import numpy as np
 import pytest
+from devices import usable_devices
 from watched import ENDLESS, RUNS, until, watching
-
-
-@functools.cache
-def usable_devices():
-    """One of each kind."""
-    listed = subprocess.run([os.environ["WHORL"], "devices", "--json"], capture_output=True)
-    names = [device["name"] for device in json.loads(listed.stdout)["devices"] if device["usable"]]
-    return sorted({name.split(":")[0] for name in names})
 
 
 def snapshot(whorl, run, group):

@@ -21,6 +21,7 @@ TEST(Text, OnlyASlipGetsASuggestion) {
     EXPECT_EQ(suggestion("rectangel", shapes), " (did you mean rectangle?)");
     EXPECT_EQ(suggestion("piont", shapes), " (did you mean point?)");
     EXPECT_EQ(suggestion("star", shapes), "");
+    EXPECT_EQ(suggestion("point" + std::string(1 << 20, 's'), shapes), "");
 }
 
 TEST(Text, AlternativesReadAsASentence) {

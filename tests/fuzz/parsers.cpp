@@ -22,6 +22,7 @@
 #include "network/simulation.h"
 #include "network/topologies/anynet_file.h"
 #include "network/traffic/trace.h"
+#include "run/input.h"
 #include "run/picture_options.h"
 #include "run/stream_reader.h"
 #include "run/sweep_axes.h"
@@ -56,10 +57,10 @@ void unheard(const std::string& /*warning*/) {}
 
 template <auto Recognises, auto Read>
 void as_input(std::string_view bytes) {
-    const std::string name = file_of(bytes);
-    Input input{.name = name, .text = read_text(name), .overrides = {}, .steps = {}};
-    // A script may ask for any amount of work.
-    input.stop = [] { return true; };
+    RunOptions options;
+    options.input = file_of(bytes);
+    options.stop = [] { return true; };  // A script may ask for any amount of work.
+    const Input input = runner::read_input(options);
     static_cast<void>(Recognises(input.text));
     Read(input, unheard);
 }
