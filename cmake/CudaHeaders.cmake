@@ -13,7 +13,7 @@ if(WHORL_CUDA)
     foreach(header cuda nvrtc)
         find_path(${header}_folder ${header}.h NO_CACHE
             HINTS ${WHORL_CUDA_INCLUDE_DIRS} ${CUDAToolkit_ROOT} ENV CUDA_HOME ENV CUDA_PATH
-                  ${nvcc_root}
+                  $ENV{CONDA_PREFIX}/targets/${CMAKE_SYSTEM_PROCESSOR}-linux ${nvcc_root}
             PATHS /usr/local/cuda /opt/cuda
             PATH_SUFFIXES include)
     endforeach()

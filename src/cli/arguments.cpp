@@ -1,11 +1,10 @@
 #include "cli/arguments.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <functional>
 #include <limits>
 #include <string_view>
@@ -105,7 +104,8 @@ void add_input_options(CLI::App& app, RunOptions& options) {
     app.add_option("FILE", options.input, "A CloverLeaf, Astaroth, LAMMPS or BookSim input")
         ->required()
         ->type_name("");
-    app.add_option("KEY=VALUE", options.overrides, "Overrides a key of the input")->type_name("");
+    app.add_option("OVERRIDES", options.overrides, "Each KEY=VALUE, for a key of the input")
+        ->type_name("");
     app.option_defaults()->group("Input");
     app.add_option("--as", options.kind, "The kind of input (default: told by its content)")
         ->type_name("KIND");
@@ -493,12 +493,6 @@ Command parse_own(Arguments arguments) {
     if (show.parsed()) return showing;
     if (link.parsed()) return linking;
     return DevicesCommand{};
-}
-
-/// For a peer's command line, which has no place for them.
-std::vector<std::string> own_options() {
-    const char* text = std::getenv("WHORL_OPTIONS");
-    return CLI::detail::split_up(text == nullptr ? "" : text);
 }
 
 Command parse_translated(const Translation& translation) {

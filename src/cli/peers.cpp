@@ -1,10 +1,11 @@
 #include "cli/peers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <cstdlib>
 #include <string_view>
 #include <utility>
 
@@ -179,6 +180,28 @@ bool is_peer(Arguments arguments) {
 
 Translation translate(Arguments arguments) {
     return peer_named(arguments[0])->translate(PeerWords(arguments));
+}
+
+std::vector<std::string> own_options() {
+    const char* text = std::getenv("WHORL_OPTIONS");
+    std::vector<std::string> words;
+    bool is_in_word = false;
+    char quote = 0;
+    for (const char letter : std::string_view(text == nullptr ? "" : text)) {
+        if (quote == 0 && std::isspace(static_cast<unsigned char>(letter)) != 0) {
+            is_in_word = false;
+            continue;
+        }
+        if (!std::exchange(is_in_word, true)) words.emplace_back();
+        if (quote == 0 && (letter == '"' || letter == '\'')) {
+            quote = letter;
+        } else if (letter == quote) {
+            quote = 0;
+        } else {
+            words.back() += letter;
+        }
+    }
+    return words;
 }
 
 std::vector<fs::path> make_links(const fs::path& folder, std::vector<std::string> names) {

@@ -24,6 +24,9 @@ bool is_peer(Arguments arguments);
 /// Of a peer's arguments. Throws InputError for bad usage.
 Translation translate(Arguments arguments);
 
+/// The words of WHORL_OPTIONS, for which a peer's command line has no place.
+std::vector<std::string> own_options();
+
 /// Makes links to this program under the peers' names, or all of them. Returns their paths. Throws
 /// InputError, and makes none, if a name is taken by another file.
 std::vector<std::filesystem::path> make_links(const std::filesystem::path& folder,

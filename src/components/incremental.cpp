@@ -1,6 +1,6 @@
 #include "components/incremental.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

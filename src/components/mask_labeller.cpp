@@ -1,6 +1,6 @@
 #include "components/mask_labeller.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

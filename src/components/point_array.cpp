@@ -1,6 +1,7 @@
 #include "components/point_array.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "device/capacity.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

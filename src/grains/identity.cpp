@@ -1,6 +1,7 @@
 #include "grains/identity.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

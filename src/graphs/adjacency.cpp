@@ -1,5 +1,5 @@
 // The text of Ligra and PBBS: a banner, n, m, then n offsets, m targets and perhaps m weights.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

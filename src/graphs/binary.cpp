@@ -1,5 +1,5 @@
 // GAP, ECL and binary Ligra: offsets, then targets of four bytes, all little-endian and from 0.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>

@@ -1,5 +1,5 @@
 // Matrix Market and DIMACS: a header with the counts, then one edge on each line, counted from 1.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "graphs/formats.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "graphs/numbers.h"
 #include "graphs/vertices.h"

@@ -1,7 +1,7 @@
 // METIS: line k after the header lists the neighbours of vertex k, even if the line is blank.
 #include "graphs/metis.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

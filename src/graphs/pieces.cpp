@@ -1,6 +1,6 @@
 #include "graphs/pieces.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

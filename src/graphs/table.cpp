@@ -1,5 +1,5 @@
 // Edge lists and CSV: the vertices are the ids that occur.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,7 @@
 #include "grid/decomposition.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <limits>

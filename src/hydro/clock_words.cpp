@@ -1,6 +1,6 @@
 #include "hydro/clock_words.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #include "hydro/deck_keys.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <string>

@@ -1,6 +1,6 @@
 #include "hydro/identity.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace whorl::hydro {
 

@@ -4,7 +4,7 @@
 // these ranges no such product overflows.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

@@ -1,6 +1,6 @@
 #include "hydro/report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "hydro/clock_words.h"
 #include "hydro/fortran.h"

@@ -1,6 +1,6 @@
 #include "hydro/report_echo.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string_view>
 

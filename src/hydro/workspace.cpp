@@ -1,6 +1,6 @@
 #include "hydro/workspace.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

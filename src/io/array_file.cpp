@@ -1,6 +1,6 @@
 #include "io/array_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string_view>
 

@@ -1,5 +1,6 @@
 // NumPy's .npy: a magic word, a version, a length, a Python dictionary, and the elements.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 // A TIFF file's pages as one array. The values are the stored ones: no palette or inversion
 // applies.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

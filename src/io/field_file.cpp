@@ -1,6 +1,7 @@
 #include "io/field_file.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <optional>

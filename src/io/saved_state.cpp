@@ -1,6 +1,6 @@
 #include "io/saved_state.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "io/unpacker.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 #include <zstd.h>
 

@@ -3,6 +3,7 @@
 #include "io/xdmf.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <string>
 #include <string_view>

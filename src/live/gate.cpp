@@ -1,6 +1,7 @@
 #include "live/gate.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <array>

@@ -1,7 +1,7 @@
 // The prefix MHD_ in this file is libmicrohttpd's.
 #include "live/server.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <microhttpd.h>
 #include <netinet/in.h>
 #include <sys/socket.h>

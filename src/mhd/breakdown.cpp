@@ -1,6 +1,6 @@
 #include "mhd/breakdown.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "mhd/conf.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

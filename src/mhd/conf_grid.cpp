@@ -1,6 +1,6 @@
 #include "mhd/conf_grid.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,7 @@
 #include "mhd/conf_settings.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "mhd/identity.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/precision.h"
 #include "mhd/names.h"

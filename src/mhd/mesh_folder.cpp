@@ -1,6 +1,6 @@
 #include "mhd/mesh_folder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,7 +1,7 @@
 // What Astaroth's files, and our keys and messages, call things.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cstddef>

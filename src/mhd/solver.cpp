@@ -1,6 +1,6 @@
 #include "mhd/solver.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <future>

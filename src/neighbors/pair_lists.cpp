@@ -1,6 +1,6 @@
 #include "neighbors/pair_lists.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 

@@ -1,6 +1,6 @@
 #include "network/allocator.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

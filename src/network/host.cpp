@@ -1,6 +1,6 @@
 #include "network/host.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

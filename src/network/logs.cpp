@@ -1,6 +1,7 @@
 #include "network/logs.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <system_error>
 

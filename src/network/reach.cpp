@@ -1,6 +1,7 @@
 #include "network/reach.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "network/simulation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "core/resumable.h"

@@ -1,6 +1,6 @@
 #include "network/tape.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/resumable.h"
 

@@ -1,6 +1,6 @@
 #include "network/topology.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #include "network/watchdog.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "network/limits.h"
 

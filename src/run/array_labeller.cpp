@@ -1,6 +1,6 @@
 #include "run/array_labeller.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

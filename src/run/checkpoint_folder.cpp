@@ -1,6 +1,7 @@
 #include "run/checkpoint_folder.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <string>

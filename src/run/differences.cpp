@@ -1,6 +1,7 @@
 #include "run/differences.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <vector>
 

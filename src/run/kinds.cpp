@@ -1,7 +1,7 @@
 // The kinds of input. This is the only file outside a solver's folder that names the solver.
 #include "run/kinds.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "run/label_kind.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <initializer_list>

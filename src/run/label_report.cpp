@@ -1,7 +1,7 @@
 #include "run/label_report.h"
 #include "core/json.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <bit>

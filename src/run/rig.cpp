@@ -1,6 +1,6 @@
 #include "run/rig.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <functional>
 

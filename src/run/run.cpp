@@ -1,6 +1,6 @@
 #include "whorl/run.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <new>
 

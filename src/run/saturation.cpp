@@ -1,6 +1,6 @@
 #include "run/saturation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

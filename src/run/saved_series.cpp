@@ -1,6 +1,7 @@
 #include "run/saved_series.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <glob.h>
 
 #include <algorithm>

@@ -1,6 +1,7 @@
 #include "run/stepped_run.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "run/tuning.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/json.h"
 #include "core/stopwatch.h"

@@ -1,6 +1,6 @@
 #include "stencil/tuning.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "grid/tiling.h"
 

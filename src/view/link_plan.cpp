@@ -1,6 +1,6 @@
 #include "view/link_plan.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

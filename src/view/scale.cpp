@@ -1,6 +1,6 @@
 #include "view/scale.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "view/spheres.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

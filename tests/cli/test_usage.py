@@ -11,7 +11,7 @@ def test_version_and_help(whorl):
     assert re.fullmatch(r"whorl \d+\.\d+\.\d+\n", whorl("--version").stdout)
     assert "devices" in whorl("--help").stdout
     assert "--save FILE" in whorl("run", "--help").stdout
-    assert "Usage" in whorl(status=2).stderr
+    assert "SUBCOMMAND" in whorl(status=2).stderr
 
 
 def test_each_usable_cpu_of_the_list_runs(whorl):

@@ -1,5 +1,5 @@
 // Edge lists and CSV files, whose vertices are the ids that occur.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <functional>

@@ -1,7 +1,7 @@
 // Runs networks from text, and makes up configurations.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 #include <string>

@@ -1,6 +1,6 @@
 #include "device/cpu/backend.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <chrono>

@@ -1,6 +1,6 @@
 #include "device/cuda/backend.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <string>

@@ -1,6 +1,6 @@
 #include "device/cuda/compiler.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <link.h>
 #include <nvrtc.h>
 

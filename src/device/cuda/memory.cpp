@@ -1,6 +1,6 @@
 #include "device/cuda/memory.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <climits>

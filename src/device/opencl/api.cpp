@@ -1,6 +1,6 @@
 #include "device/opencl/api.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/error.h"
 

@@ -1,7 +1,7 @@
 #include "device/opencl/backend.h"
 
 #include <CL/cl_ext.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "device/opencl/queue.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <type_traits>

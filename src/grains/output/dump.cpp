@@ -1,6 +1,7 @@
 #include "grains/output/dump.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

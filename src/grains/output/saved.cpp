@@ -1,6 +1,6 @@
 #include "grains/output/saved.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,7 @@
 #include "grains/script/quantities.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

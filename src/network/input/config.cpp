@@ -1,6 +1,6 @@
 #include "network/input/config.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <ctime>

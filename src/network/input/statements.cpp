@@ -1,6 +1,6 @@
 #include "network/input/statements.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

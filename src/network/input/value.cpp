@@ -1,6 +1,6 @@
 #include "network/input/value.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

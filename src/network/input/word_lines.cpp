@@ -1,6 +1,6 @@
 #include "network/input/word_lines.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,5 @@
 // Any network, from a file, with shortest paths by latency.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdint>

@@ -1,6 +1,6 @@
 #include "network/topologies/anynet_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <optional>

@@ -1,7 +1,7 @@
 // Meshes and tori: k-ary n-cubes, or with a radix for each dimension.
 #include "network/topologies/cube.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,6 @@
 // The dragonfly (Kim, Dally, Scott and Abts, 2008): groups of 2k fully connected routers, and one
 // global link between any two groups. A router has k nodes and k global links.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 

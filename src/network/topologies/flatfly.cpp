@@ -1,6 +1,6 @@
 // The flattened butterfly (Kim, Balfour and Dally, 2007): each router has a link to every other
 // that differs from it in one digit.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

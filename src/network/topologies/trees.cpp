@@ -1,6 +1,6 @@
 // Trees. A packet climbs to the nearest common ancestor and descends. Routers count from the top,
 // and a router's ports lead down first, then up.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <memory>
