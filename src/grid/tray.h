@@ -10,7 +10,7 @@
 namespace whorl::grid {
 
 /// For the few values on which several ranks agree in every step. Kernels reach them in the host's
-/// memory, which spares a copy and, on a shared GPU, a change of process.
+/// memory, which spares a copy and the wait for it.
 template <class T>
 device::Buffer<T> tray(device::Device& device, const Ranks& ranks, std::size_t size) {
     if (ranks.is_alone()) return {device, size};
