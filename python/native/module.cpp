@@ -25,6 +25,7 @@ namespace {
 namespace nb = nanobind;
 using runner::ArrayLabeller;
 using runner::ArrayView;
+using runner::SteppedRun;
 
 /// A message may quote bytes of an input that are no UTF-8.
 nb::str text_of(std::string_view bytes) {
@@ -32,6 +33,8 @@ nb::str text_of(std::string_view bytes) {
 }
 
 void set_error(const Error& error) {
+    // An error that a Ctrl-C has caused gives way to its KeyboardInterrupt.
+    if (PyErr_CheckSignals() != 0) return;
     const nb::object raised = nb::module_::import_("whorl._errors")
                                   .attr("error_of")(error.status(), text_of(error.what()));
     PyErr_SetObject(raised.type().ptr(), raised.ptr());
@@ -87,49 +90,19 @@ private:
     std::vector<std::string> warnings_;
 };
 
-/// Runs Python's signal handlers between batches. What they raise stops the work, and is then
-/// raised in place of its outcome.
-class Interruption {
-public:
-    bool has_come() {
-        const nb::gil_scoped_acquire held;
-        if (!raised_ && PyErr_CheckSignals() != 0)
-            raised_ = std::make_exception_ptr(nb::python_error());
-        return static_cast<bool>(raised_);
-    }
+/// It leaves the signal to Python, whose handlers must not run in the middle of a call.
+bool has_ctrl_c_come() {
+    const nb::gil_scoped_acquire held;
+    if (PyOS_InterruptOccurred() == 0) return false;
+    PyErr_SetInterrupt();
+    return true;
+}
 
-    template <class Work>
-    void allow(const Work& work) {
-        try {
-            without_gil(work);
-        } catch (const Error&) {
-            if (!raised_) throw;
-        }
-        if (raised_) std::rethrow_exception(std::exchange(raised_, nullptr));
-    }
-
-private:
-    std::exception_ptr raised_;
-};
-
-class Run {
-public:
-    Run(RunOptions options, Messages& messages) {
-        messages.listen(options);
-        options.stop = [this] { return interruption_.has_come(); };
-        interruption_.allow([&] { run_.emplace(std::move(options)); });
-    }
-
-    void advance(std::int64_t steps) {
-        interruption_.allow([&] { run_->advance(steps); });
-    }
-
-    runner::SteppedRun* operator->() { return &*run_; }
-
-private:
-    Interruption interruption_;
-    std::optional<runner::SteppedRun> run_;
-};
+void start_run(SteppedRun* place, RunOptions options, Messages& messages) {
+    messages.listen(options);
+    options.stop = has_ctrl_c_come;
+    new (place) SteppedRun(std::move(options));
+}
 
 void bind_options(nb::module_& module) {
     nb::class_<RunOptions>(module, "RunOptions")
@@ -172,42 +145,36 @@ void bind_options(nb::module_& module) {
 
 void bind_runs(nb::module_& module) {
     const auto released = nb::call_guard<nb::gil_scoped_release>();
-    nb::class_<Run>(module, "Run")
-        .def(nb::init<RunOptions, Messages&>(), nb::keep_alive<1, 3>())
-        .def("advance", &Run::advance)
-        .def(
-            "end", [](Run& run) { run->end(); }, released)
-        .def("has_ended", [](Run& run) { return run->has_ended(); })
-        .def("steps", [](Run& run) { return run->progress().step; })
-        .def("time", [](Run& run) { return run->progress().time; })
-        .def("kind", [](Run& run) { return run->kind(); })
-        .def("device", [](Run& run) { return run->device(); })
-        .def(
-            "json", [](Run& run) { return run->json(); }, released)
-        .def("has_particles", [](Run& run) { return run->has_particles(); })
-        .def(
-            "names", [](Run& run) { return run->names(); }, released)
-        .def(
-            "shape", [](Run& run, const std::string& name) { return run->shape_of(name); },
-            released)
+    nb::class_<SteppedRun>(module, "Run")
+        .def("__init__", start_run, nb::keep_alive<1, 3>(), released)
+        .def("advance", &SteppedRun::advance, released)
+        .def("end", &SteppedRun::end, released)
+        .def("has_ended", &SteppedRun::has_ended)
+        .def("steps", [](const SteppedRun& run) { return run.progress().step; })
+        .def("time", [](const SteppedRun& run) { return run.progress().time; })
+        .def("kind", &SteppedRun::kind)
+        .def("device", &SteppedRun::device)
+        .def("json", &SteppedRun::json, released)
+        .def("has_particles", &SteppedRun::has_particles)
+        .def("names", &SteppedRun::names, released)
+        .def("shape", &SteppedRun::shape_of, released)
         .def("read",
-             [](Run& run, const std::string& name) {
-                 return exported(without_gil([&] { return run->read(name); }));
+             [](SteppedRun& run, const std::string& name) {
+                 return exported(without_gil([&] { return run.read(name); }));
              })
         .def("share",
-             [](Run& run, const std::string& name) {
-                 const ArrayView view = without_gil([&] { return run->share(name); });
+             [](SteppedRun& run, const std::string& name) {
+                 const ArrayView view = without_gil([&] { return run.share(name); });
                  // The libraries for GPUs have no arrays that are only read, and some refuse one.
                  return exported(view, view.gpu.has_value());
              })
         .def("assign",
-             [](Run& run, const std::map<std::string, PackedArray>& arrays) {
+             [](SteppedRun& run, const std::map<std::string, PackedArray>& arrays) {
                  std::map<std::string, ArrayView> views;
                  for (const auto& [name, array] : arrays) views[name] = view_of(array);
-                 without_gil([&] { run->assign(views); });
+                 without_gil([&] { run.assign(views); });
              })
-        .def(
-            "save", [](Run& run, const RunOptions& style) { run->save(style); }, released);
+        .def("save", &SteppedRun::save, released);
 
     module.def(
         "sweep", [](RunOptions options, int seeds, Messages& messages, const nb::callable& stop) {
@@ -236,9 +203,7 @@ void bind_labels(nb::module_& module) {
             is_packed &= array.shape(axis) == 1 || array.stride(axis) == stride;
             stride *= array.shape_ptr()[axis];
         }
-        const std::size_t alignment =
-            array.device_type() == nb::device::cpu::value ? array.itemsize() : 16;
-        return is_packed && reinterpret_cast<std::uintptr_t>(array.data()) % alignment == 0;
+        return is_packed && reinterpret_cast<std::uintptr_t>(array.data()) % 16 == 0;
     });
     module.def("label_mask", [](const LabelOptions& options, const PackedArray& array) {
         const ArrayView cells = view_of(array);

@@ -84,10 +84,11 @@ def test_grains_fly_as_assigned_in_mid_run(device):
         ("hydro", {"xvel": 1, "density": -1}, r"density\[0, 0\] is -1"),
         ("hydro", {"energy": 1e99}, "pressure"),
         ("hydro", {"energy": np.ones((3, 3))}, r"must fit \(8, 12\)"),
-        ("hydro", {"energy": 1j}, "real numbers"),
         ("mhd", {"lnrho": 1, "uux": np.nan}, "uux is nan"),
         ("mhd", {"bfieldx": 0}, "cannot be assigned"),
         ("grains", {"velocity": 1, "mass": 0}, r"mass\[0\] is 0"),
+        ("grains", {"velocity": 1e200}, "from -1e100"),
+        ("grains", {"position": 1}, "1 and 2 have the same centre"),
         ("grains", {"type": 3}, "no type 3"),
         ("grains", {"type": 1.5}, "must be a type"),
         ("grains", {"radius": 3}, "period"),
@@ -107,6 +108,9 @@ def test_what_cannot_be_done_says_so():
     simulation = whorl.load(DECK)
     with pytest.raises(ValueError, match="read-only"):
         simulation.fields["density"][0, 0] = 2
+    for values in (1j, np.ma.masked_equal(np.arange(12), 3)):
+        with pytest.raises(TypeError):
+            simulation.fields["energy"] = values
     with pytest.raises(KeyError, match="there are density, energy"):
         simulation.fields["rho"]
     with pytest.raises(whorl.InputError, match="has ended"):

@@ -100,6 +100,7 @@ def test_ndimage_label(library, shape, kind):
     [
         ([[0.0, np.nan, -0.0, -2]],),
         (3,),
+        (np.ones((2, 4), "i4,i1")["f0"],),
         (np.eye(3), np.ones((3, 3))),
         (np.eye(3), [[0, 1, 0], [1, 0, 1], [0, 1, 0]]),
         (np.eye(3), None, np.uint8),

@@ -151,6 +151,20 @@ def test_ctrl_c_ends_a_sweep():
     assert time.monotonic() - start < 60
 
 
+def test_a_handler_or_another_thread_may_close_a_run():
+    by_handler, by_thread = whorl.balls(30), whorl.balls(30)
+    earlier = signal.signal(signal.SIGUSR1, lambda *_: by_handler.close())
+    threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGUSR1)).start()
+    assert by_handler.run().result["status"] == "quit"
+    signal.signal(signal.SIGUSR1, earlier)
+    threading.Timer(0.2, by_thread.close).start()
+    assert by_thread.run().result["status"] == "quit"
+
+
+def test_a_sweep_may_have_one_run():
+    assert whorl.sweep(DECK, x_cells=[8])["x_cells"].tolist() == [8]
+
+
 def test_threads_take_turns():
     simulation = whorl.load(DECK, steps=1000)
 
@@ -181,7 +195,10 @@ def test_a_link_to_the_installed_program_works(command, folder):
 
 
 def test_a_script_may_end_with_all_in_hand():
-    script = "import whorl; b = whorl.balls(9); b.step(); a = b.particles.share('position')"
+    script = (
+        "import threading, time, whorl; b = whorl.balls(9); a = b.particles.share('position');"
+        "threading.Thread(target=b.run, daemon=True).start(); time.sleep(0.2)"
+    )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
 

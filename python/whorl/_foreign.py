@@ -44,6 +44,8 @@ def type_name(array: Any) -> str:
 
 def packed(array: Any, name: str | None = None) -> Any:
     """In C order, aligned, and of the type of this name. It is copied only if need be."""
+    if not is_on_gpu(array):
+        return np.require(array, np.dtype(name or array.dtype), ("C", "A"))
     if name in (None, type_name(array)) and _native.can_take(array):
         return array
     library, flat = library_of(array), array.reshape(-1)

@@ -120,11 +120,13 @@ def label(
     """
     options = _native.LabelOptions()
     options.device, options.threads = device, threads or 0
-    options.connectivity, options.binary = connectivity or 0, binary
+    options.connectivity, options.binary = connectivity or 0, bool(binary)
     options.threshold, options.link_length = threshold, link_length
     options.box = [] if box is None else np.atleast_1d(box).tolist()
-    if isinstance(periodic, bool | str):
-        options.periodic = "all" if periodic is True else periodic or ""
+    if isinstance(periodic, str):
+        options.periodic = periodic
+    elif isinstance(periodic, bool | np.bool_ | None):
+        options.periodic = "all" if periodic else ""
     else:
         options.periodic = ",".join(map(str, np.atleast_1d(periodic)))
 

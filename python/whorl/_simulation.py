@@ -1,11 +1,14 @@
 from __future__ import annotations
 
+import atexit
 import contextlib
 import json
+import operator
 import os
 import shutil
 import tempfile
 import threading
+import time
 import weakref
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -18,7 +21,7 @@ from numpy.typing import ArrayLike, NDArray
 from whorl import _native
 from whorl._columns import Columns, columns_of
 from whorl._errors import InputError, warnings_of
-from whorl._foreign import is_on_gpu
+from whorl._foreign import as_array, is_on_gpu
 
 PathLike = str | os.PathLike[str]
 
@@ -87,9 +90,9 @@ class Arrays(Mapping[str, NDArray[Any]]):
         self._require(name)
         with self._simulation._turn() as run:
             shape = tuple(run.shape(name))
-        given = np.from_dlpack(values, device="cpu") if is_on_gpu(values) else np.asarray(values)
-        if given.dtype.kind not in "biuf":
-            raise InputError(f"{name}: the values must be real numbers, not {given.dtype}")
+        given = as_array(values)
+        if is_on_gpu(given):
+            given = np.from_dlpack(given, device="cpu")
         try:
             return np.ascontiguousarray(np.broadcast_to(given, shape), dtype=np.float64)
         except ValueError:
@@ -114,21 +117,33 @@ class Simulation:
             weakref.finalize(self, shutil.rmtree, out, ignore_errors=True)
         options.out = self._out = Path(out).absolute()
         self._lock = threading.RLock()
+        self._waiting: set[object] = set()
+        _alive.add(self)
         self._messages = _native.Messages()
         with warnings_of(self._messages):
             self._run = _native.Run(options, self._messages)
 
     @contextlib.contextmanager
     def _turn(self) -> Iterator[_native.Run]:
+        self._waiting.add(ticket := object())
         with self._lock, warnings_of(self._messages):
+            self._waiting.discard(ticket)
             yield self._run
 
     def step(self, count: int = 1) -> None:
         """Takes so many steps, or those that are left. After a Ctrl-C it can go on."""
-        if count < 0:
+        left = min(operator.index(count), _ALL_STEPS)
+        if left < 0:
             raise InputError(f"cannot take {count} steps")
-        with self._turn() as run:
-            run.advance(min(count, _ALL_STEPS))
+        while True:
+            with self._turn() as run:
+                before = run.steps()
+                run.advance(left)
+                left -= run.steps() - before
+                if left <= 0 or run.has_ended():
+                    return
+            if self._waiting:
+                time.sleep(0.001)  # Else this thread would have the lock again first.
 
     def run(self) -> Simulation:
         """Goes on to the input's end, and returns itself."""
@@ -229,3 +244,14 @@ class Simulation:
 
     def __repr__(self) -> str:
         return f"<whorl.Simulation: {self._run.kind()} at step {self.steps}, on {self.device}>"
+
+
+_alive: weakref.WeakSet[Simulation] = weakref.WeakSet()
+
+
+@atexit.register
+def _take_the_last_turns() -> None:
+    """Python would abort if a daemon thread came back from its steps during the shutdown."""
+    for simulation in list(_alive):
+        simulation._waiting.add(object())
+        simulation._lock.acquire()

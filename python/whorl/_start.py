@@ -36,6 +36,15 @@ def _spelt(key: str, value: Any) -> str:
     raise TypeError(f"{key} is {value!r}; use a number, a text, a path or a sequence of them")
 
 
+def _spelt_axis(key: str, value: Any) -> str:
+    if not _is_several(value):
+        return _spelt(key, value)
+    entries = list(value)
+    if len(entries) == 1 and isinstance(entries[0], numbers.Real):
+        return "{0}:{0}:1".format(_spelt(key, entries[0]))  # A list of one would be no list.
+    return ",".join(_spelt(key, entry) for entry in entries)
+
+
 def _options(
     overrides: Mapping[str, str],
     *,
@@ -133,10 +142,7 @@ def sweep(
     Returns the columns of its table, with a row for each run. A run that fails has its `status`
     there, and draws a warning.
     """
-    spelt = {
-        key: ",".join(_spelt(key, each) for each in (value if _is_several(value) else [value]))
-        for key, value in {**(overrides or {}), **keys}.items()
-    }
+    spelt = {key: _spelt_axis(key, value) for key, value in {**(overrides or {}), **keys}.items()}
     options = _options(spelt, steps=steps, device=device, threads=threads, precision=precision)
     options.input = Path(path)
     options.kind = kind or ""

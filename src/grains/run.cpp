@@ -68,6 +68,8 @@ void Run::go_on_with(Particles particles) {
 }
 
 void Run::repeat_row() {
+    engine_.check_forces();
+    check_particles();
     series_.step_back();
     write_row();
 }

@@ -48,7 +48,7 @@ ArrayView ArrayLabeller::hand_over(device::Buffer<Vertex> labels,
     using enum io::Element::Kind;
     const auto kind = labels.size() <= INT32_MAX ? signed_integer : unsigned_integer;
     if (!gpu_ && labels.memory().on_host() == nullptr)
-        return owning_view(labels.read(0, labels.size()), kind, std::move(shape));
+        return owning_view(labels.read(0, labels.size()), kind, shape);
     device_->finish();
     struct Owner {
         std::shared_ptr<device::Device> device;

@@ -27,12 +27,9 @@ struct ArrayView {
 
 template <class T>
 ArrayView owning_view(std::vector<T> values, io::Element::Kind kind,
-                      std::vector<std::int64_t> shape) {
+                      const std::vector<std::int64_t>& shape) {
     const auto owner = std::make_shared<std::vector<T>>(std::move(values));
-    return {.first = owner->data(),
-            .element = {kind, sizeof(T)},
-            .shape = std::move(shape),
-            .owner = owner};
+    return {.first = owner->data(), .element = {kind, sizeof(T)}, .shape = shape, .owner = owner};
 }
 
 }  // namespace whorl::runner

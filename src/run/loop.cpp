@@ -107,7 +107,10 @@ public:
         attempt([&] {
             if (!checkpoints_.resumes()) saves_.extend_series();
             checkpoints_.secure_start();
-            conclude(take_steps(INT64_MAX));
+            Halt halt = Halt::none;
+            while (halt == Halt::none && !simulation_.progress().finished)
+                halt = take_batch(INT64_MAX);
+            conclude(halt);
         });
         watch_.show_end(result_);
         return result_;
@@ -115,7 +118,7 @@ public:
 
     void advance(std::int64_t steps) override {
         attempt([&] {
-            take_steps(steps);
+            if (steps > 0 && !simulation_.progress().finished) take_batch(steps);
             if (simulation_.progress().finished) conclude(Halt::none);
         });
     }
@@ -182,29 +185,25 @@ private:
         result_.checkpoint_seconds += watch.seconds();
     }
 
-    Halt take_steps(std::int64_t most) {
+    Halt take_batch(std::int64_t most_steps) {
         Pacer& pacer = *pacer_;
-        const std::int64_t first = simulation_.progress().step;
-        const auto left = [&] { return most - (simulation_.progress().step - first); };
-        while (!simulation_.progress().finished && left() > 0) {
-            const Intent intent = ranks_.reduce(own_intent(), Intent::of_both);
-            if (intent.halt != Halt::none) return intent.halt;
-            if (intent.has_written) hold_up_for(&Checkpoints::commit);
-            if (intent.wants_checkpoint) hold_up_for(&Checkpoints::begin);
+        const Intent intent = ranks_.reduce(own_intent(), Intent::of_both);
+        if (intent.halt != Halt::none) return intent.halt;
+        if (intent.has_written) hold_up_for(&Checkpoints::commit);
+        if (intent.wants_checkpoint) hold_up_for(&Checkpoints::begin);
 
-            checkpoints_.note_advance();
-            pacer.advance(std::min(intent.steps, left()));
-            simulation_.dump_if_due();
-            const Progress now = simulation_.progress();
-            if (is_multiple(now.step, options_.every)) saves_.extend_series();
-            if (is_multiple(now.step, options_.checkpoint_steps) && !now.finished)
-                hold_up_for(&Checkpoints::begin);
+        checkpoints_.note_advance();
+        pacer.advance(std::min(intent.steps, most_steps));
+        simulation_.dump_if_due();
+        const Progress now = simulation_.progress();
+        if (is_multiple(now.step, options_.every)) saves_.extend_series();
+        if (is_multiple(now.step, options_.checkpoint_steps) && !now.finished)
+            hold_up_for(&Checkpoints::begin);
 
-            const Speed speed = pacer.speed();
-            options_.progress({now.step, now.time, now.fraction, speed});
-            const double step_seconds = 1e-9 * speed.nanoseconds * simulation_.workload().count;
-            if (tuner_) tuner_->between_batches({pacer.seconds(), step_seconds, now.fraction});
-        }
+        const Speed speed = pacer.speed();
+        options_.progress({now.step, now.time, now.fraction, speed});
+        const double step_seconds = 1e-9 * speed.nanoseconds * simulation_.workload().count;
+        if (tuner_) tuner_->between_batches({pacer.seconds(), step_seconds, now.fraction});
         return Halt::none;
     }
 

@@ -25,7 +25,7 @@ RunResult drive(Simulation& simulation, const Input& input, const RunOptions& op
 class Course {
 public:
     virtual ~Course() = default;
-    /// Fewer if the run ends or fails, or if `stop` asks, which here only pauses it.
+    /// One batch of up to so many, or none if `stop` asks. After the last step it ends the run.
     virtual void advance(std::int64_t steps) = 0;
     /// Ends it where it is.
     virtual void quit() = 0;

@@ -22,7 +22,7 @@ public:
     SteppedRun(const SteppedRun&) = delete;
     SteppedRun& operator=(const SteppedRun&) = delete;
 
-    /// Fewer if the run ends, or `stop` asks. A failure ends it, and is thrown by every later call.
+    /// One batch of up to so many. A failure ends the run, and is thrown by every later call.
     void advance(std::int64_t steps);
     /// Closes its reports. The state can still be read.
     void end();

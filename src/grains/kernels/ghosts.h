@@ -37,13 +37,14 @@ KERNEL void post_beat(GLOBAL const Beat* beats, GLOBAL Beat* tray) {
     if (item_id() == 0) *tray = beats[1];
 }
 
+enum { GRAINS_AHEAD = 16 };
+
 /// Of value n of the message. A core would otherwise wait for each of these scattered lines.
 FUNCTION wide place_in_state(wide n, wide end, uint pitch, GLOBAL const uint* slots,
                              GLOBAL const Quad* state) {
     const wide plane = n % GRAIN_PLANES * (wide)pitch;
-    const wide later = n / GRAIN_PLANES + 16;
-    if (GROUP_SIZE == 1 && later < end) {
-        prefetch((GLOBAL const scalar*)(state + plane + slots[later]));
+    if (GROUP_SIZE == 1 && n / GRAIN_PLANES + GRAINS_AHEAD < end) {
+        prefetch((GLOBAL const scalar*)(state + plane + slots[n / GRAIN_PLANES + GRAINS_AHEAD]));
     }
     return plane + slots[n / GRAIN_PLANES];
 }

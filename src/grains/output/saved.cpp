@@ -70,6 +70,26 @@ void set_checked(const Saved& saved, Particle& particle, std::size_t axis, doubl
     saved.set(particle, axis, value);
 }
 
+/// Refuses the usual causes of a breakdown, while the old state can still be kept.
+void require_finite_forces(const Particles& particles, const std::string& source) {
+    std::vector<std::pair<Triple, std::uint32_t>> centres;
+    centres.reserve(particles.size());
+    for (const Particle& particle : particles) {
+        if (!(squared_norm(particle.velocity) + squared_norm(particle.spin) <= 1e200)) {
+            throw InputError(fmt::format(
+                "{}: particle {} is too fast; speed and spin may go from -1e100 to 1e100", source,
+                particle.id));
+        }
+        centres.emplace_back(particle.position, particle.id);
+    }
+    std::ranges::sort(centres);
+    const auto twin =
+        std::ranges::adjacent_find(centres, {}, &std::pair<Triple, std::uint32_t>::first);
+    if (twin == centres.end()) return;
+    throw InputError(fmt::format("{}: the particles {} and {} have the same centre", source,
+                                 twin[0].second, twin[1].second));
+}
+
 }  // namespace
 
 Spheres spheres_of(const Particles& particles, const Box& box) {
@@ -104,6 +124,7 @@ Particles with_values(Particles particles, const NamedValues& arrays) {
             set_checked(saved, particles[k / width], k % width, array->second[k], source,
                         k / width);
     }
+    require_finite_forces(particles, source);
     return particles;
 }
 
