@@ -129,6 +129,7 @@ def test_a_warning_blames_the_caller():
 
 def interrupt_soon():
     """It could not run if the GIL were held."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
     threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
 
 
