@@ -37,9 +37,13 @@ def as_array(data: Any) -> Any:
     return array.astype(array.dtype.newbyteorder("="), copy=False)
 
 
-def type_name(array: Any) -> str:
+def name_of(dtype: Any) -> str:
     """Such as `int32`."""
-    return str(array.dtype).removeprefix("torch.")
+    return str(dtype).removeprefix("torch.")
+
+
+def type_name(array: Any) -> str:
+    return name_of(array.dtype)
 
 
 def packed(array: Any, name: str | None = None) -> Any:

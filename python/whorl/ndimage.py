@@ -31,7 +31,7 @@ def _connectivity_of(structure: Any, axes: int) -> int:
 
 
 def _require_room(kind: Any, count: int) -> None:
-    number = np.dtype(str(kind).removeprefix("torch."))
+    number = np.dtype(_foreign.name_of(kind))
     if np.array(count).astype(number) != count or (
         number.kind == "f" and count > 2 ** np.finfo(number).nmant
     ):
@@ -64,4 +64,4 @@ def label(input: Any, structure: Any = None, output: Any = None) -> Any:
         return labels, found.count
     kind = output if _foreign.library_of(labels).__name__ == "torch" else np.dtype(output)
     _require_room(kind, found.count)
-    return _foreign.packed(labels, str(kind).removeprefix("torch.")), found.count
+    return _foreign.packed(labels, _foreign.name_of(kind)), found.count
