@@ -21,8 +21,8 @@ target_sources(whorl_components PRIVATE
     mask_array.cpp mask_flood.cpp mask_labeller.cpp mask_regions.cpp mask_rule.cpp)
 whorl_add_kernels(TARGET whorl_components NAME components_mask SOURCE components/kernels/mask.h
     KERNELS pack_1 pack_2 pack_4 pack_8 link_first_by_faces link_first_by_all shorten_paths
-            link_rest_by_faces link_rest_by_all link_across mark_roots paint_labels add_own_sizes
-            add_sizes)
+            link_rest_by_faces link_rest_by_all link_across mark_roots number_runs paint_labels
+            add_numbered_sizes add_own_sizes add_sizes)
 
 # Points
 target_sources(whorl_components PRIVATE friends.cpp point_array.cpp point_search.cpp)

@@ -76,7 +76,9 @@ struct MaskLabeller::Parts {
           link_rest(program, by_reach("link_rest", plan.grid)),
           link_across(program, "link_across"),
           mark_roots(program, "mark_roots"),
+          number_runs(program, "number_runs"),
           paint(program, "paint_labels"),
+          add_numbered_sizes(program, "add_numbered_sizes"),
           add_own_sizes(program, "add_own_sizes"),
           add_sizes(program, "add_sizes"),
           words(on, plan.grid.words + 1),  // a row may be lined up from one word further
@@ -124,16 +126,22 @@ struct MaskLabeller::Parts {
 
     void paint_runs(std::int64_t runs, device::Buffer<std::uint32_t>& labels, bool blank) {
         RunForest& trees = *forest;
-        const int root_words = shares_of(runs, WORD_BITS);
-        mark_roots(shares_of(root_words, TILE_WORDS), runs, trees.parent, trees.roots,
-                   trees.roots_before);
+        const int root_words = is_alone ? 1 : shares_of(runs, WORD_BITS);
+        if (is_alone) {
+            number_runs(1, runs, trees.parent, trees.roots_before);
+        } else {
+            mark_roots(shares_of(root_words, TILE_WORDS), runs, trees.parent, trees.roots,
+                       trees.roots_before);
+        }
         scan(trees.roots_before, root_words);
         paint(tiles, plan.grid, words, before, trees.parent, trees.roots, trees.roots_before,
-              labels, static_cast<int>(blank));
+              labels, static_cast<int>(blank), static_cast<int>(is_alone));
     }
 
     void count_cells(device::Buffer<std::uint64_t>& sizes) {
         const RunForest& trees = *forest;
+        if (is_alone)
+            return add_numbered_sizes(1, plan.grid.words, words, before, trees.parent, sizes);
         const std::int64_t share = on_cpu ? slabs.words : std::int64_t{SIZING_TILES} * TILE_WORDS;
         const auto launch = [&](auto& kernel, auto... more) {
             kernel(shares_of(plan.grid.words, share), plan.grid, share, words, before, trees.parent,
@@ -146,6 +154,7 @@ struct MaskLabeller::Parts {
     device::Device& device;
     MaskPlan plan;
     bool on_cpu = device.properties().backend == device::Backend::cpu;
+    bool is_alone = on_cpu && device.properties().units == 1;
     Slabs slabs =
         on_cpu ? slabs_for_threads(plan.grid, device.properties().units) : Slabs{TILE_WORDS, 0};
     int tiles = shares_of(plan.grid.words, TILE_WORDS);
@@ -156,9 +165,12 @@ struct MaskLabeller::Parts {
     device::Kernel<MaskGrid, int, int, const void*, const MaskWord*, Counts, std::uint32_t*>
         link_across;
     device::Kernel<std::int64_t, Counts, std::uint32_t*, std::uint32_t*> mark_roots;
+    device::Kernel<std::int64_t, std::uint32_t*, std::uint32_t*> number_runs;
     device::Kernel<MaskGrid, const MaskWord*, Counts, std::uint32_t*, Counts, Counts,
-                   std::uint32_t*, int>
+                   std::uint32_t*, int, int>
         paint;
+    device::Kernel<std::int64_t, const MaskWord*, Counts, Counts, std::uint64_t*>
+        add_numbered_sizes;
     Sizing<> add_own_sizes;
     Sizing<int> add_sizes;
     device::Buffer<MaskWord> words;

@@ -4,15 +4,41 @@
 #include "components/kernels/forest.h"
 #include "components/kernels/mask_contacts.h"
 
-/// Most contacts give a new run its parent or find it there, and neither takes a branch.
-FUNCTION void unite_in_slab(uint* parent, uint run, uint earlier) {
+/// Pairs of trees within a slab that are yet to be merged. Which contacts merge any is a matter of
+/// chance, so they are queued without a branch and merged many at a time.
+struct Mergers {
+    static constexpr int batch = 64;
+    struct Pair {
+        uint a, b;
+    };
+
+    Pair* pairs;
+    wide count;
+};
+
+/// Most contacts give a new run its parent or find it there.
+FUNCTION void unite_in_slab(uint* parent, uint run, uint earlier, Mergers* mergers) {
     const uint own = parent[run];
     const uint root = parent[parent[earlier]];
     const uint chosen = own ^ ((own ^ root) & (0U - (own == run)));
     parent[run] = chosen;
-    if (chosen == root) return;
-    unite(parent, own, root);
-    parent[run] = parent[own];
+    mergers->pairs[mergers->count] = {own, root};
+    mergers->count += chosen != root;
+}
+
+FUNCTION void merge(uint* parent, Mergers* mergers) {
+    for (wide n = 0; n < mergers->count; ++n) {
+        const auto [a, b] = mergers->pairs[n];
+        uint first = parent[parent[a]];
+        uint second = parent[parent[b]];
+        while (((parent[first] ^ first) | (parent[second] ^ second)) != 0) {
+            first = parent[first] = parent[parent[first]];
+            second = parent[second] = parent[parent[second]];
+        }
+        const uint root = first < second ? first : second;
+        parent[first] = parent[second] = parent[a] = parent[b] = root;
+    }
+    mergers->count = 0;
 }
 
 /// Lanes in which runs start, with the last run before them.
@@ -23,7 +49,7 @@ struct Runs {
 
 /// Unites each run with a cell in `contacts` with the other's run there, or with the one before it.
 FUNCTION void unite_along(bool in_slab, uint* parent, Runs own, Runs other, Pairs contacts,
-                          Pairs with_previous) {
+                          Pairs with_previous, Mergers* mergers) {
     if (are_none((Bits)contacts)) return;
     NO_UNROLL for (int pair = 0; pair < WORD_LANES / 2; ++pair) {
         for (uwide rest = contacts[pair]; rest != 0; rest &= rest - 1) {
@@ -32,7 +58,7 @@ FUNCTION void unite_along(bool in_slab, uint* parent, Runs own, Runs other, Pair
             const uint partner = other.last + __builtin_popcountll(other.starts[pair] & through) -
                                  ((with_previous[pair] & through & rest) != 0);
             if (in_slab) {
-                unite_in_slab(parent, run, partner);
+                unite_in_slab(parent, run, partner, mergers);
             } else {
                 unite(parent, run, partner);
             }
@@ -43,6 +69,8 @@ FUNCTION void unite_along(bool in_slab, uint* parent, Runs own, Runs other, Pair
 }
 
 FUNCTION void sweep_tile(int rows, bool in_slab, PackedMask packed, wide first, uint* parent) {
+    Mergers::Pair queue[Mergers::batch + 2 * ALL_ROWS * WORD_LANES * WORD_BITS];
+    Mergers mergers{queue, 0};
     WordPlace place = place_of(packed.grid, first);
     const wide end = least_wide(first + TILE_WORDS, packed.grid.words);
     for (wide word = first; word < end; word += WORD_LANES) {
@@ -54,11 +82,14 @@ FUNCTION void sweep_tile(int rows, bool in_slab, PackedMask packed, wide first, 
             const Row& row = contacts.rows[r];
             const Pairs starts = (Pairs)row.starts;
             unite_along(in_slab, parent, own, {starts, row.before - 1}, (Pairs)row.near,
-                        rows == FACE_ROWS ? Pairs{} : (Pairs)with_run_before(row));
+                        rows == FACE_ROWS ? Pairs{} : (Pairs)with_run_before(row), &mergers);
             if (rows == FACE_ROWS) continue;
-            unite_along(in_slab, parent, own, {starts, row.before}, (Pairs)row.ahead, Pairs{});
+            unite_along(in_slab, parent, own, {starts, row.before}, (Pairs)row.ahead, Pairs{},
+                        &mergers);
         }
+        if (mergers.count >= Mergers::batch) merge(parent, &mergers);
     }
+    merge(parent, &mergers);
 }
 
 FUNCTION bool is_seam(Slabs slabs, wide word) {

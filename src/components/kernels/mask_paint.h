@@ -22,6 +22,20 @@ KERNEL void mark_roots(wide runs, GLOBAL const uint* parent, GLOBAL uint* roots,
     }
 }
 
+/// For a lone thread, in place of that: a parent comes before its child, so one pass turns all of
+/// them into labels. It leaves the roots' count.
+KERNEL void number_runs(wide runs, GLOBAL uint* parent, GLOBAL uint* count) {
+    uint roots = 0;
+    for (wide run = 0; run < runs; ++run) {
+        const uint above = parent[run];
+        const uint is_root = above == run;
+        roots += is_root;
+        const uint inherited = parent[above];
+        parent[run] = inherited ^ ((inherited ^ roots) & (0U - is_root));
+    }
+    *count = roots;
+}
+
 /// From 0.
 FUNCTION uint number_of_root(GLOBAL const uint* roots, GLOBAL const uint* roots_before, uint root) {
     const uint word = root / WORD_BITS;
@@ -59,10 +73,11 @@ FUNCTION void paint_stroke(MaskWord word, int place, LOCAL const uint* labels, G
 #endif
 
 /// The items first share out the tile's runs and then its cells, so that all accesses coalesce.
-/// `blank` is whether `labels` holds only zeros.
+/// `blank` is whether `labels` holds only zeros, and `numbered` whether `number_runs` has run.
 KERNEL void paint_labels(MaskGrid grid, GLOBAL const MaskWord* words, GLOBAL const uint* before,
                          GLOBAL uint* parent, GLOBAL const uint* roots,
-                         GLOBAL const uint* roots_before, GLOBAL uint* labels, int blank) {
+                         GLOBAL const uint* roots_before, GLOBAL uint* labels, int blank,
+                         int numbered) {
     // From the last run before the tile on. A stroke may read past the end.
     GROUP_ARRAY(uint, of_runs, TILE_WORDS * WORD_BITS + STROKE);
     const wide first = (wide)group_id() * TILE_WORDS;
@@ -73,9 +88,14 @@ KERNEL void paint_labels(MaskGrid grid, GLOBAL const MaskWord* words, GLOBAL con
     const int last = (count - 1) / WORD_BITS;
     const uint earlier = before[0];
     const int runs = (int)(before[last] - earlier) + count_ones(words[last].starts);
-    for (int k = item_id(); k <= runs; k += GROUP_SIZE) {
-        of_runs[k] =
-            earlier + k > 0 ? label_of_run(parent, roots, roots_before, earlier + k - 1) : 0;
+    if (GROUP_SIZE == 1 && numbered) {
+        of_runs[0] = earlier > 0 ? parent[earlier - 1] : 0;
+        for (wide k = 0; k < runs; ++k) of_runs[k + 1] = parent[earlier + k];
+    } else {
+        for (int k = item_id(); k <= runs; k += GROUP_SIZE) {
+            of_runs[k] =
+                earlier + k > 0 ? label_of_run(parent, roots, roots_before, earlier + k - 1) : 0;
+        }
     }
     sync_group();
     const uint whole = count - count % STROKE;

@@ -32,6 +32,14 @@ FUNCTION uint cells_of(RunPart part, bool counts) {
     for (RunPart part = first_part(words[word], before[word]); part.ends != 0; \
          part = next_part(part))
 
+/// For a lone thread, after `number_runs`.
+KERNEL void add_numbered_sizes(wide count, GLOBAL const MaskWord* words, GLOBAL const uint* before,
+                               GLOBAL const uint* labels, GLOBAL uwide* sizes) {
+    for (wide word = 0; word < count; ++word) {
+        FOR_PARTS(part, word) sizes[labels[part.run] - 1] += cells_of(part, true);
+    }
+}
+
 /// For a CPU, where atomics are dear: a thread adds up, within its slab, the components that begin
 /// there.
 KERNEL void add_own_sizes(MaskGrid grid, wide slab_words, GLOBAL const MaskWord* words,
