@@ -186,7 +186,7 @@ def test_a_huge_network_is_refused(whorl):
         ("trace_file", "0 0 1 8\n0 0 16 8", ":2: the destination cannot be '16'"),
         ("trace_file", "0 0 1 8\n0 0 1 8 1", ":2: the earlier message"),
         ("trace_file", "0,0,,8,1", ":1: a cell is empty"),
-        ("trace_file", "src,dst,time,bytes\n0,1,0,8", ":1: 'src' is neither"),
+        ("trace_file", "src,to,dst,bytes\n0,1,0,8", ":1: 'src' is no number, and no heading"),
         ("trace_file", "0 0 1", ":1: there are only 3 values"),
     ],
 )
@@ -236,8 +236,14 @@ def test_channel_loads(whorl):
     assert (whorl.folder / "load.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_a_trace_waits_for_its_messages(whorl):
-    trace = "sep=;\r\ntime;src;dst;bytes\r\n1e9;0;3;64\r\n0;3;3;0;0\r\n5;1;1;1024\r\n"
+@pytest.mark.parametrize(
+    "trace",
+    [
+        "sep=;\r\ntime;src;dst;bytes\r\n1e9;0;3;64\r\n0;3;3;0;0\r\n5;1;1;1024\r\n",
+        "To,Size,From,Cycle,After\n3,64,0,1e9\n3,0,3,0,0\n1,1024,1,5",
+    ],
+)
+def test_a_trace_waits_for_its_messages(whorl, trace):
     (whorl.folder / "trace.gz").write_bytes(gzip.compress(trace.encode()))
     result = whorl.json("run", "small.cfg", "trace_file=trace.gz", "packets_out=packets.csv")
     rows = rows_of(whorl.folder / "packets.csv")

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <utility>
 
 #include "network/input/word_lines.h"
@@ -14,18 +15,28 @@ namespace {
 constexpr std::string_view trace_layout =
     "a line has time, source, destination, bytes, and any messages that it waits for";
 
-/// Columns in another order would give wrong answers without an error.
-void check_header(const WordLines& lines) {
-    constexpr std::array<std::array<std::string_view, 3>, 4> names{{{"time", "cycle", "t"},
-                                                                    {"source", "src", "from"},
-                                                                    {"destination", "dest", "dst"},
-                                                                    {"bytes", "size", "length"}}};
-    for (std::size_t column = 0; column < names.size(); ++column) {
-        const std::string word = lower_case(lines.words()[column]);
-        if (std::ranges::count(names[column], word) > 0 || (column == 2 && word == "to")) continue;
-        lines.refuse(fmt::format("'{:.40}' is neither a number nor the heading {}; {}", word,
-                                 names[column][0], trace_layout));
+enum : std::size_t { time_column, source_column, destination_column, bytes_column, column_count };
+/// Where each stands in a line.
+using Places = std::array<std::size_t, column_count>;
+
+Places places_in_heading(const WordLines& lines) {
+    constexpr std::array<std::array<std::string_view, 4>, column_count> names{
+        {{"time", "cycle", "t"},
+         {"source", "src", "from"},
+         {"destination", "dest", "dst", "to"},
+         {"bytes", "size", "length"}}};
+    const auto heading = std::span(lines.words()).first(column_count);
+    Places places{};
+    for (std::size_t column = 0; column < column_count; ++column) {
+        const auto found = std::ranges::find_first_of(heading, names[column], {}, lower_case);
+        if (found == heading.end()) {
+            lines.refuse(
+                fmt::format("'{:.40}' is no number, and no heading of the first four is {}; {}",
+                            heading.front(), names[column].front(), trace_layout));
+        }
+        places[column] = static_cast<std::size_t>(found - heading.begin());
     }
+    return places;
 }
 
 }  // namespace
@@ -35,20 +46,23 @@ Trace read_trace(const std::filesystem::path& path, int nodes) {
     constexpr std::int64_t largest = 1'000'000'000'000;
     WordLines lines(path);
     Trace trace;
+    Places places{0, 1, 2, 3};
     for (bool is_first = true; lines.next();) {
         if (is_first && lines.words().front() == "sep=") continue;  // Excel's note of its separator
         const std::size_t words = lines.words().size();
         if (words < 4)
             lines.refuse(fmt::format("there are only {} values; {}", words, trace_layout));
         if (std::exchange(is_first, false) && !parse_real(lines.words().front())) {
-            check_header(lines);
+            places = places_in_heading(lines);
             continue;
         }
         const std::size_t number = trace.messages.size();
-        trace.messages.push_back({lines.integer(0, "time", 0, latest),
-                                  static_cast<int>(lines.integer(1, "source", 0, nodes - 1)),
-                                  static_cast<int>(lines.integer(2, "destination", 0, nodes - 1)),
-                                  lines.integer(3, "number of bytes", 0, largest)});
+        trace.messages.push_back(
+            {lines.integer(places[time_column], "time", 0, latest),
+             static_cast<int>(lines.integer(places[source_column], "source", 0, nodes - 1)),
+             static_cast<int>(
+                 lines.integer(places[destination_column], "destination", 0, nodes - 1)),
+             lines.integer(places[bytes_column], "number of bytes", 0, largest)});
         if (number == 0 && words > 4)
             lines.refuse("the first message has no earlier one to wait for");
         for (std::size_t place = 4; place < words; ++place) {
