@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <cstdlib>
 #include <string_view>
 #include <utility>
 
 #include "cli/launcher.h"
+#include "core/environment.h"
 #include "core/file.h"
 #include "core/text.h"
 
@@ -65,7 +65,7 @@ Translation from_booksim(PeerWords words) {
         if (word.starts_with('-')) continue;
         const bool is_input = word.find('=') == std::string::npos && !std::exchange(has_file, true);
         if (is_input) result.words.push_back(word);
-        // The input comes first, so it is read once more to win over keys that stand before it.
+        // It wins over keys that stand before it.
         if (!is_input || !result.overrides.empty()) result.overrides.push_back(word);
     }
     if (!has_file) throw InputError("name a configuration: booksim FILE... [KEY=VALUE...]");

@@ -43,8 +43,10 @@ Input read_input(const RunOptions& options, Ranks& ranks) {
     for (const std::string& argument : options.overrides) {
         if (std::error_code absent;
             argument.find('=') == std::string::npos && std::filesystem::exists(argument, absent)) {
+            // A pipe can be read only once.
             input.further_files.push_back(
-                {argument, read_filled(argument), input.overrides.size()});
+                {argument, argument == input.name ? input.text : read_filled(argument),
+                 input.overrides.size()});
         } else {
             input.overrides.push_back(parse_override(argument));
         }

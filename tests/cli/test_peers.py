@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -63,6 +64,9 @@ def test_booksim_goes_from_left_to_right(whorl, peer):
     found = peer("booksim")("k=3", "seed=3", "-x", MESH, "more.cfg", "num_vcs=2").stdout
     results = [text[text.index("Time taken") :].splitlines()[:-1] for text in (found, expected)]
     assert results[0] == results[1]
+    piped = peer("booksim")("k=3", "/dev/stdin", "n=1", input=MESH.read_text()).stdout
+    echoed = re.findall(r"(?m)^(?:BEGIN Configuration File|OVERRIDE Parameter): (.*)", piped)
+    assert echoed == ["k=3", "/dev/stdin", "n=1"]
     assert "name a configuration" in peer("booksim")("k=3", status=2).stderr
 
 

@@ -49,8 +49,10 @@ std::string plain_text(const Key& key, const Value& value) {
 }  // namespace
 
 Config::Config(const Input& input, Warn warn) : name_(input.name), warn_(std::move(warn)) {
-    read_file(input.name, input.text);
     auto further = input.further_files.begin();
+    // The input may name its own place among the overrides.
+    if (further == input.further_files.end() || further->name != input.name)
+        read_file(input.name, input.text);
     for (std::size_t done = 0; done <= input.overrides.size(); ++done) {
         for (; further != input.further_files.end() && further->overrides_before == done;
              ++further) {
