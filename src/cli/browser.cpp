@@ -10,19 +10,18 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "core/environment.h"
+
 namespace whorl::cli {
 namespace {
 
-bool is_set(const char* variable) {
-    const char* value = std::getenv(variable);
-    return value != nullptr && *value != '\0';
-}
+bool is_set(const char* variable) { return !environment(variable).empty(); }
 
 /// Returns the path of a new file that only this user can read, or nothing.
 std::string write_private_page(std::string_view text) {
     constexpr std::string_view suffix = ".html";
     std::string path =
-        fmt::format("{}/whorl-XXXXXX{}", is_set("TMPDIR") ? std::getenv("TMPDIR") : "/tmp", suffix);
+        fmt::format("{}/whorl-XXXXXX{}", is_set("TMPDIR") ? environment("TMPDIR") : "/tmp", suffix);
     const int file = mkstemps(path.data(), suffix.size());
     if (file < 0) return {};
     const bool is_whole = ::write(file, text.data(), text.size()) == std::ssize(text);

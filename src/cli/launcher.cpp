@@ -7,11 +7,11 @@
 
 #include <array>
 #include <chrono>
-#include <cstdlib>
 #include <filesystem>
 #include <string_view>
 #include <thread>
 
+#include "core/environment.h"
 #include "core/text.h"
 
 namespace whorl::cli {
@@ -30,17 +30,12 @@ constexpr std::array<std::array<const char*, 2>, 4> count_and_rank_variables{{
     {"SLURM_STEP_NUM_TASKS", "SLURM_PROCID"},
 }};
 
-std::string_view variable(const char* name) {
-    const char* value = std::getenv(name);
-    return value == nullptr ? "" : value;
-}
-
 int number_in(const char* name) {
-    return static_cast<int>(parse_integer(variable(name)).value_or(0));
+    return static_cast<int>(parse_integer(environment(name)).value_or(0));
 }
 
 fs::path plug_in_path() {
-    if (!variable("WHORL_MPI").empty()) return fs::absolute(variable("WHORL_MPI"));
+    if (!environment("WHORL_MPI").empty()) return fs::absolute(environment("WHORL_MPI"));
     std::error_code absent;
     const fs::path folder = fs::read_symlink(own_program, absent).parent_path();
     if (fs::exists(folder / plug_in_name, absent)) return folder / plug_in_name;
@@ -68,13 +63,14 @@ Transport& open_transport() {
 }  // namespace
 
 void undo_default_binding(char** argv) {
-    if (variable("OMPI_MCA_orte_bound_at_launch").empty() || number_in("OMPI_COMM_WORLD_SIZE") > 2)
+    if (environment("OMPI_MCA_orte_bound_at_launch").empty() ||
+        number_in("OMPI_COMM_WORLD_SIZE") > 2)
         return;
     for (const char* choice :
          {"OMPI_MCA_hwloc_base_binding_policy", "OMPI_MCA_hwloc_base_cpu_list",
           "OMPI_MCA_rmaps_base_mapping_policy", "OMPI_MCA_orte_rankfile",
           "OMPI_MCA_rmaps_base_cpus_per_rank", "OMP_PROC_BIND", "OMP_PLACES"}) {
-        if (!variable(choice).empty()) return;
+        if (!environment(choice).empty()) return;
     }
     cpu_set_t before;
     cpu_set_t after;
@@ -89,7 +85,7 @@ void undo_default_binding(char** argv) {
 }
 
 Launcher::Launcher() {
-    if (variable("WHORL_MPI") == "off") return;
+    if (environment("WHORL_MPI") == "off") return;
     for (const auto& [count, rank] : count_and_rank_variables) {
         if (number_in(count) == 0) continue;
         count_ = number_in(count);

@@ -33,6 +33,9 @@ std::string lower_case(std::string_view text);
 /// Without the blanks, tabs and line ends around it.
 std::string_view trimmed(std::string_view text);
 
+/// Removes it from `text`, with its end of any system's kind.
+std::string_view take_first_line(std::string_view& text);
+
 /// The parts between the separators, as they stand. There is always at least one.
 std::vector<std::string_view> split(std::string_view text, char separator);
 

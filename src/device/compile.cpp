@@ -8,6 +8,7 @@
 #include <sstream>
 #include <system_error>
 
+#include "core/environment.h"
 #include "core/error.h"
 #include "core/file.h"
 
@@ -30,8 +31,7 @@ fs::path cache_folder() {
     for (const auto& [variable, below] : {std::pair{"WHORL_CACHE_DIR", ""},
                                           {"XDG_CACHE_HOME", "whorl"},
                                           {"HOME", ".cache/whorl"}}) {
-        const char* value = std::getenv(variable);
-        if (value != nullptr && *value != '\0') return fs::path(value) / below;
+        if (!environment(variable).empty()) return fs::path(environment(variable)) / below;
     }
     return {};
 }

@@ -1,17 +1,15 @@
 #include "grid/shared_outbox.h"
 
-#include <cstdlib>
-#include <string_view>
 #include <utility>
 #include <vector>
+
+#include "core/environment.h"
 
 namespace whorl::grid {
 namespace {
 
 bool may_share(const device::Device& device, const Ranks& ranks) {
-    const char* choice = std::getenv("WHORL_SHARED_HALOS");
-    if (ranks.on_node() == 1 || (choice != nullptr && std::string_view(choice) == "off"))
-        return false;
+    if (ranks.on_node() == 1 || environment("WHORL_SHARED_HALOS") == "off") return false;
     // Such a library knows the ways between the GPUs best.
     return device.properties().backend != device::Backend::cuda || !ranks.takes_cuda_memory();
 }

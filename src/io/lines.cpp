@@ -1,6 +1,5 @@
 #include "io/lines.h"
 
-#include <algorithm>
 #include <climits>
 #include <utility>
 
@@ -27,17 +26,15 @@ std::optional<std::string_view> Lines::next() {
     std::string_view line;
     for (;; read_more()) {
         rest = std::string_view(block_).substr(taken_);
-        line = {rest.begin(),
-                std::ranges::find_if(rest, [](char c) { return c == '\n' || c == '\r'; })};
+        if (rest.empty() && has_ended_) return std::nullopt;
+        line = take_first_line(rest);
         // A last byte may be half of a CR LF.
-        if (has_ended_ || line.size() + 1 < rest.size() || line.size() > longest) break;
+        if (has_ended_ || !rest.empty() || line.size() > longest) break;
     }
-    if (rest.empty()) return std::nullopt;
     if (where_.line < INT_MAX) ++where_.line;
     if (line.find('\0') != std::string_view::npos) refuse("the file is binary; it should be text");
     if (line.size() > longest) refuse("the line is longer than 1 MiB");
-    taken_ +=
-        std::min(rest.size(), line.size() + (rest.substr(line.size()).starts_with("\r\n") ? 2 : 1));
+    taken_ = block_.size() - rest.size();
     return line;
 }
 

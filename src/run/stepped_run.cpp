@@ -46,7 +46,15 @@ std::vector<T> values_of(const Spheres::Record& record, std::size_t count) {
     return values;
 }
 
+std::vector<std::string> record_names(const Spheres& spheres) {
+    std::vector<std::string> names;
+    names.reserve(spheres.records.size());
+    for (const Spheres::Record& record : spheres.records) names.push_back(record.name);
+    return names;
+}
+
 std::vector<std::int64_t> record_shape(const Spheres& spheres, const std::string& name) {
+    require_among(name, record_names(spheres), "no such array");
     std::vector shape{static_cast<std::int64_t>(spheres.count)};
     if (const auto width = std::ssize(spheres.record(name).columns); width > 1)
         shape.push_back(width);
@@ -97,35 +105,35 @@ Spheres SteppedRun::spheres() {
 }
 
 std::vector<std::string> SteppedRun::names() {
+    if (has_particles()) return record_names(spheres());
     std::vector<std::string> names;
-    if (has_particles()) {
-        for (const Spheres::Record& record : spheres().records) names.push_back(record.name);
-    } else if (rig_->simulation->editable() != nullptr) {
+    if (rig_->simulation->editable() != nullptr) {
         for (const Field& field : rig_->simulation->fields()) names.push_back(field.name);
     }
     return names;
 }
 
 std::vector<std::int64_t> SteppedRun::shape_of(const std::string& name) {
+    if (has_particles()) return record_shape(spheres(), name);
     require_among(name, names(), "no such array");
     Simulation& simulation = *rig_->simulation;
-    if (has_particles()) return record_shape(spheres(), name);
     return io::shape_of(simulation.mesh(), field_named(simulation, name).centering);
 }
 
 ArrayView SteppedRun::read(const std::string& name) {
     using enum io::Element::Kind;
-    const io::Shape shape = shape_of(name);
-    Simulation& simulation = *rig_->simulation;
     if (!has_particles()) {
+        const io::Shape shape = shape_of(name);
+        Simulation& simulation = *rig_->simulation;
         const Slab all{0, shape.size() == 3 ? shape[0] : 1};
         return owning_view(simulation.read(field_named(simulation, name), all), real, shape);
     }
-    const Spheres spheres = simulation.spheres();
-    const Spheres::Record& record = spheres.record(name);
+    const Spheres all = spheres();
+    const io::Shape shape = record_shape(all, name);
+    const Spheres::Record& record = all.record(name);
     if (record.type == Spheres::Record::Type::real)
-        return owning_view(values_of<double>(record, spheres.count), real, shape);
-    return owning_view(values_of<std::int64_t>(record, spheres.count), signed_integer, shape);
+        return owning_view(values_of<double>(record, all.count), real, shape);
+    return owning_view(values_of<std::int64_t>(record, all.count), signed_integer, shape);
 }
 
 void SteppedRun::assign(const std::map<std::string, ArrayView>& arrays) {

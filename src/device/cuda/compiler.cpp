@@ -10,6 +10,7 @@
 #include <memory>
 #include <vector>
 
+#include "core/environment.h"
 #include "core/error.h"
 #include "device/compile.h"
 #include "device/cuda/library.h"
@@ -69,12 +70,12 @@ fs::path own_folder() {
 /// The empty folder stands for the system's library path.
 std::vector<fs::path> library_folders() {
     std::vector<fs::path> folders;
-    const auto add_toolkit = [&](const char* root) {
-        if (root == nullptr || *root == '\0') return;
+    const auto add_toolkit = [&](std::string_view root) {
+        if (root.empty()) return;
         for (const char* below : {"lib64", "lib"}) folders.push_back(fs::path(root) / below);
     };
-    add_toolkit(std::getenv("CUDA_HOME"));
-    add_toolkit(std::getenv("CUDA_PATH"));
+    add_toolkit(environment("CUDA_HOME"));
+    add_toolkit(environment("CUDA_PATH"));
     // NVIDIA's wheels, beside the Python package.
     for (const char* wheel : {"nvidia/cuda_nvrtc/lib", "nvidia/cu13/lib"})
         folders.push_back(own_folder().parent_path() / wheel);

@@ -301,11 +301,9 @@ Action parse_log(Arguments& arguments) {
 }
 
 Action parse_echo(Arguments& arguments) {
-    return
-        [style = arguments.choice("style", {"none", "screen", "log", "both"})](Session& session) {
-            session.files.echoes_to_screen = style % 2 == 1;
-            session.files.echoes_to_log = style >= 2;
-        };
+    const std::string_view style =
+        Files::echo_styles[arguments.choice("style", Files::echo_styles)];
+    return [=](Session& session) { session.files.set_echo(style); };
 }
 
 constexpr auto output_table = std::to_array<Command>({

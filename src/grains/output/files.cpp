@@ -94,7 +94,7 @@ void Files::keep(Archive& archive) {
     is_resumed_ |= archive.is_reading();
     archive("checksums", checksums_);
     archive("written", names_.written)("log", log_name_)("warnings", warnings_);
-    archive("echoes_to_screen", echoes_to_screen)("echoes_to_log", echoes_to_log);
+    archive("echoes_to_screen", echoes_to_screen_)("echoes_to_log", echoes_to_log_);
     if (archive.is_reading()) set_log(std::optional(log_name_), OutputFile::Mode::append);
 }
 
@@ -109,9 +109,14 @@ void Files::warn(const std::string& message) {
     outlets_->warn(message);
 }
 
+void Files::set_echo(std::string_view style) {
+    echoes_to_screen_ = style == "screen" || style == "both";
+    echoes_to_log_ = style == "log" || style == "both";
+}
+
 void Files::echo(std::string_view line) {
-    if (echoes_to_log && log_) log_->write(fmt::format("{}\n", line));
-    if (echoes_to_screen && outlets_) outlets_->print(fmt::format("{}\n", line));
+    if (echoes_to_log_ && log_) log_->write(fmt::format("{}\n", line));
+    if (echoes_to_screen_ && outlets_) outlets_->print(fmt::format("{}\n", line));
 }
 
 void Files::set_log(const std::optional<std::string>& name, OutputFile::Mode mode) {

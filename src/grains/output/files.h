@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <map>
@@ -57,6 +58,8 @@ public:
     /// Whole lines, to the screen and the log.
     void print(std::string_view text);
     void warn(const std::string& message);
+    static constexpr std::array<std::string_view, 4> echo_styles{"none", "screen", "log", "both"};
+    void set_echo(std::string_view style);
     void echo(std::string_view line);
     /// No name closes the log.
     void set_log(const std::optional<std::string>& name, OutputFile::Mode mode);
@@ -64,11 +67,10 @@ public:
     /// To read opens the log again.
     void keep(Archive& archive);
 
-    bool echoes_to_screen = false, echoes_to_log = true;
-
 private:
     void require_unchanged(const std::string& name) const;
 
+    bool echoes_to_screen_ = false, echoes_to_log_ = true;
     std::filesystem::path script_;
     Ranks* ranks_;
     FileNames names_;

@@ -55,15 +55,6 @@ std::size_t closing_parenthesis(std::string_view text) {
 
 }  // namespace
 
-std::string_view take_first_line(std::string_view& text) {
-    const auto* end = std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; });
-    const std::string_view line(text.begin(), end);
-    text.remove_prefix(line.size());
-    if (text.starts_with('\r')) text.remove_prefix(1);
-    if (text.starts_with('\n')) text.remove_prefix(1);
-    return line;
-}
-
 std::string in_plain_ascii(std::string_view line) {
     using Pair = std::pair<std::string_view, std::string_view>;
     static constexpr auto stand_ins = std::to_array<Pair>({{"\u00a0", " "},

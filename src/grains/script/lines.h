@@ -24,9 +24,6 @@ struct Line {
 /// Joins a line that ends in `&` with the next, and those between triple quotes.
 std::vector<Line> logical_lines(const std::string& name, std::string_view text);
 
-/// Removes it from `text`, with its end of any system's kind.
-std::string_view take_first_line(std::string_view& text);
-
 /// Without the blanks, minus signs and quotes of word processors and web pages.
 std::string in_plain_ascii(std::string_view line);
 

@@ -25,8 +25,7 @@ Session::Session(const Input& input, Files its_files, std::shared_ptr<Readings> 
         if (key == log_key) {
             first_log = value == "none" ? std::nullopt : std::optional(value);
         } else if (key == echo_key) {
-            files.echoes_to_screen = value == "screen" || value == "both";
-            files.echoes_to_log = value == "log" || value == "both";
+            files.set_echo(value);
         } else if (key.ends_with('+')) {
             variables.extend(key.substr(0, key.size() - 1), value);
         } else {
