@@ -81,13 +81,18 @@ void Ranks::heed_notices() {
 
 void Ranks::wait(Transport::Request request) {
     const Stopwatch watch;
+    double busy_seconds = 0;
     while (!transport_->is_done(request)) {
         const double seconds = watch.seconds();
+        if (pastime_()) {
+            busy_seconds += watch.seconds() - seconds;
+            continue;
+        }
         if (seconds > spin_seconds) std::this_thread::yield();
         if (seconds > patience_seconds) doze(seconds);
         if (seconds > grace_seconds && is_first()) heed_notices();
     }
-    waiting_seconds_ += watch.seconds();
+    waiting_seconds_ += watch.seconds() - busy_seconds;
 }
 
 void Ranks::wait(Pending& pending) {

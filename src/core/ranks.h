@@ -47,6 +47,9 @@ public:
     [[nodiscard]] bool takes_cuda_memory() const { return self_.takes_cuda_memory; }
     [[nodiscard]] double waiting_seconds() const { return waiting_seconds_; }
 
+    /// It is called again and again in a wait. Time for which it returns true is not waiting.
+    void pass_time_with(std::function<bool()> pastime) { pastime_ = std::move(pastime); }
+
     /// Where the part of `rank` begins, if so many things are shared out evenly.
     [[nodiscard]] std::int64_t share_start(std::int64_t things, int rank) const {
         return things / count() * rank + things % count() * rank / count();
@@ -119,6 +122,7 @@ private:
 
     Transport* transport_ = nullptr;
     Transport::Standing self_;
+    std::function<bool()> pastime_ = [] { return false; };
     double waiting_seconds_ = 0;
     bool has_failed_ = false;
 };

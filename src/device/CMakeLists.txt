@@ -3,8 +3,8 @@ find_package(OpenCL REQUIRED)
 include(CudaHeaders)
 
 whorl_room(device
-    capacity.cpp choice.cpp compile.cpp contract.cpp host.cpp scan.cpp
-    cpu/backend.cpp cpu/memory.cpp cpu/shared.cpp cpu/team.cpp
+    capacity.cpp choice.cpp compile.cpp contract.cpp host.cpp scan.cpp turns.cpp
+    cpu/backend.cpp cpu/crew.cpp cpu/memory.cpp cpu/shared.cpp cpu/team.cpp
     opencl/api.cpp opencl/backend.cpp opencl/compiler.cpp opencl/program.cpp opencl/queue.cpp)
 target_link_libraries(whorl_device PUBLIC whorl_core PRIVATE OpenMP::OpenMP_CXX OpenCL::OpenCL)
 target_compile_definitions(whorl_device PRIVATE CL_TARGET_OPENCL_VERSION=120

@@ -33,6 +33,10 @@ struct Properties {
     std::size_t cache_bytes = 0;  ///< of the last level, as far as it is known
     std::string driver;           ///< the versions of what compiles and runs its kernels
     int ordinal = 0;              ///< of a CUDA device, as other libraries count them
+    int crew = 1;                 ///< processes that take each other's tasks, this one included
+
+    /// Cores are never equally fast. With several tasks each, the quick ones can take the others'.
+    [[nodiscard]] bool shares_tasks() const { return backend == Backend::cpu && units * crew > 1; }
 };
 
 /// `rows` runs of `row_bytes`, `stride` apart on the device and packed on the host.
@@ -134,6 +138,12 @@ public:
     virtual SharedMemory allocate_shared(std::size_t /*bytes*/) { return {}; }
     /// Of another process with the same back end.
     virtual SharedMemory open_shared(const Ticket& /*ticket*/) { return {}; }
+    /// The processes of a machine make way for each other: see cpu/crew.h and turns.h. Each gets
+    /// its ticket, and joins with all of them, before it builds anything.
+    virtual Ticket crew_ticket() { return {}; }
+    virtual void join_crew(std::span<const Ticket> /*tickets*/, int /*place*/) {}
+    /// While this process waits for others. Returns whether its core has worked for one meanwhile.
+    virtual bool make_way() { return false; }
     virtual std::shared_ptr<Program> build(const Module& module, const BuildOptions& options) = 0;
     virtual void finish() = 0;
     /// Also waits for what other libraries of this process have launched.

@@ -44,11 +44,9 @@ Tiling cut_for_march(Rect area, const TileShape& shape, const device::Properties
     if (shape.band_height > 0) return grid::cut(area, width, shape.band_height);
     const int strips = parts(grid::width_of(area), width);
     const int rows = grid::height_of(area);
-    // Cores are never equally fast. With several tiles each, the quick ones can take the others'.
     const int tall_tiles_per_core = strips * (rows / 200) / resident_groups;
-    const bool cpu = device.backend == device::Backend::cpu;
     int fewest_waves = shape.band_waves;
-    fill_in(fewest_waves, cpu && resident_groups > 1 ? std::clamp(tall_tiles_per_core, 1, 8) : 1);
+    fill_in(fewest_waves, device.shares_tasks() ? std::clamp(tall_tiles_per_core, 1, 8) : 1);
     constexpr int warm_up = MARCH_HALO + OUTPUT_LAG + 1;
     return grid::cut(area, width,
                      grid::band_length(rows, warm_up, strips, resident_groups, fewest_waves));

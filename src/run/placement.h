@@ -1,6 +1,7 @@
 // Which part of a run, and of its machine, is this rank's.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -26,5 +27,8 @@ struct NodeShare {
 
 /// A core that several ranks may use counts in part for each.
 NodeShare share_node(Ranks& ranks);
+
+/// From now on a rank that waits lends its core or its GPU to the others of its node.
+void form_crews(Ranks& ranks, const std::shared_ptr<device::Device>& device);
 
 }  // namespace whorl::runner

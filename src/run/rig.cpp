@@ -55,6 +55,7 @@ Rig::Rig(const Job& job, const RunOptions& options, const grid::Partition& parti
     device =
         open_device(job, {options.device, threads, job.core_seconds / ranks.count(), share.place},
                     options.warn);
+    form_crews(ranks, device);
     simulation = job.make_simulation(*device, partition);
     machine = tune::machine_with(*device, threads);
     tuner = make_tuner(job.tunable(*device), *machine, *simulation, options);

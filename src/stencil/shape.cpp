@@ -54,8 +54,7 @@ Bricks cut_box(Brick box, const device::Properties& device, const Shape& shape,
     const int height = cpu ? grid::even_share(ny, shape.height) : shape.height;
     if (shape.depth > 0)
         return grid::cut(box, width, height, shape.depth * std::max(1, shape.layers));
-    // Cores are never equally fast. With several bricks each, the quick ones can take the others'.
-    const int fewest_waves = cpu && resident_groups > 1 ? 4 : 1;
+    const int fewest_waves = device.shares_tasks() ? 4 : 1;
     const int columns = parts(nx, width) * parts(ny, height);
     const int depth = grid::band_length(nz, REACH, columns, resident_groups, fewest_waves);
     // A core's next brick then finds their common halo in the last cache.

@@ -145,13 +145,16 @@ def test_a_new_save_leaves_no_piece_of_the_old_one(whorl):
     assert not (whorl.folder / "a.h5.pieces").exists()
 
 
-@pytest.mark.parametrize(("choice", "outboxes"), [("on", 2), ("off", 0)])
-def test_the_ranks_of_a_machine_map_each_other_s_outbox(whorl, monkeypatch, choice, outboxes):
-    monkeypatch.setenv("WHORL_SHARED_HALOS", choice)
+@pytest.mark.parametrize(
+    ("halos", "crew", "mappings"), [("on", "off", 2), ("off", "on", 2), ("off", "off", 0)]
+)
+def test_the_ranks_of_a_machine_share_memory(whorl, monkeypatch, halos, crew, mappings):
+    monkeypatch.setenv("WHORL_SHARED_HALOS", halos)
+    monkeypatch.setenv("WHORL_CREW", crew)
     with started(whorl.on(2), *HYDRO, "--steps", 10**9) as process:
         wait_for(whorl.folder / "clover.out")
         maps = Path(f"/proc/{ranks_of(process)[0]}/maps").read_text()
-        assert maps.count("/memfd:whorl") == outboxes
+        assert maps.count("/memfd:whorl") == mappings
 
 
 def test_one_rank_prints(whorl):

@@ -6,8 +6,10 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
+#include <optional>
 
 #include "device/contract.h"
+#include "device/cpu/crew.h"
 #include "device/cpu/memory.h"
 #include "device/cpu/shared.h"
 #include "device/cpu/team.h"
@@ -108,6 +110,12 @@ public:
     }
     SharedMemory open_shared(const Ticket& ticket) override { return open_shared_pages(ticket); }
 
+    Ticket crew_ticket() override { return crew_.emplace(team_).ticket(); }
+    void join_crew(std::span<const Ticket> tickets, int place) override {
+        if (crew_) properties_.crew = crew_->join(tickets, place);
+    }
+    bool make_way() override { return crew_ && crew_->lend_core(); }
+
     std::shared_ptr<Program> build(const Module& module, const BuildOptions& /*unused*/) override {
         return std::make_shared<CpuProgram>(module.*kernels_, team_);
     }
@@ -124,6 +132,7 @@ private:
     Properties properties_;
     const CpuKernel* Module::*kernels_;
     Team team_;
+    std::optional<Crew> crew_;
 };
 
 }  // namespace

@@ -21,8 +21,9 @@ struct SharedFile {
 };
 
 /// Takes the descriptor over.
-std::shared_ptr<void> map_file(int descriptor, std::size_t bytes, int protection) {
-    void* first = mmap(nullptr, bytes, protection, MAP_SHARED | MAP_POPULATE, descriptor, 0);
+std::shared_ptr<void> map_file(int descriptor, std::size_t bytes) {
+    void* first =
+        mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE, descriptor, 0);
     if (first == MAP_FAILED) {
         close(descriptor);
         return nullptr;
@@ -43,7 +44,7 @@ SharedMemory allocate_shared_pages(std::size_t bytes) {
         close(descriptor);
         return {};
     }
-    SharedMemory memory{map_file(descriptor, bytes, PROT_READ | PROT_WRITE), {Backend::cpu, bytes}};
+    SharedMemory memory{map_file(descriptor, bytes), {Backend::cpu, bytes}};
     const SharedFile file{getpid(), descriptor, status.st_dev, status.st_ino};
     std::memcpy(memory.ticket.name.data(), &file, sizeof file);
     return memory.first ? memory : SharedMemory();
@@ -57,9 +58,9 @@ SharedMemory open_shared_pages(const Ticket& ticket) {
     if (stat(path.c_str(), &status) != 0 || status.st_dev != file.file_system ||
         status.st_ino != file.inode)
         return {};
-    const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    const int descriptor = ::open(path.c_str(), O_RDWR | O_CLOEXEC);
     if (descriptor < 0) return {};
-    return {map_file(descriptor, ticket.bytes, PROT_READ), ticket};
+    return {map_file(descriptor, ticket.bytes), ticket};
 }
 
 }  // namespace whorl::device::cpu

@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
+#include <thread>
 
 #include "core/error.h"
 #include "device/host.h"
@@ -78,28 +79,57 @@ Team::Team(int threads) : ranges_(static_cast<std::size_t>(threads)) {
     }
 }
 
+bool Team::take_from(Range& range) {
+    // Looking before taking leaves the cache line of a finished range shared.
+    if (range.next.load(std::memory_order_relaxed) >= range.end) return false;
+    const int number = range.next.fetch_add(1, std::memory_order_relaxed);
+    if (number >= range.end) return false;
+    (*task_)(number);
+    return true;
+}
+
+void Team::work_from(int first_range) {
+    for (int visited = 0; visited < threads(); ++visited) {
+        while (take_from(ranges_[(first_range + visited) % threads()])) {
+        }
+    }
+}
+
 void Team::run(int count, const std::function<void(int)>& task) {
     const int size = threads();
-    if (count == 1 || size == 1) {
+    if (count <= 1 || (size == 1 && vacancy_ == nullptr)) {
         for (int number = 0; number < count; ++number) task(number);
         return;
     }
+    task_ = &task;
     int begin = 0;
     for (int thread = 0; thread < size; ++thread) {
         Range& range = ranges_[thread];
         range.next.store(begin, std::memory_order_relaxed);
         range.end = begin = static_cast<int>(std::int64_t{count} * (thread + 1) / size);
     }
-    // Always the whole team: libgomp ends the threads that a region leaves out.
-#pragma omp parallel num_threads(size) default(none) firstprivate(size) shared(task)
-    for (int visited = 0; visited < size; ++visited) {
-        Range& range = ranges_[(omp_get_thread_num() + visited) % size];
-        // Looking before taking leaves the cache line of a finished range shared.
-        while (range.next.load(std::memory_order_relaxed) < range.end) {
-            const int number = range.next.fetch_add(1, std::memory_order_relaxed);
-            if (number < range.end) task(number);
-        }
+    if (vacancy_ != nullptr) vacancy_->since = Clock::now();
+    if (size == 1) {
+        work_from(0);
+    } else {
+        // Always the whole team: libgomp ends the threads that a region leaves out.
+#pragma omp parallel num_threads(size) default(none)
+        work_from(omp_get_thread_num());
     }
+    if (vacancy_ == nullptr) return;
+    // A helper that has not been counted by now will see that there is no vacancy.
+    vacancy_->since = Vacancy::none;
+    while (helpers_ > 0) std::this_thread::yield();
+}
+
+void Team::help_until(Clock::time_point end) {
+    ++helpers_;
+    while (vacancy_->since.load() != Vacancy::none) {
+        if (std::ranges::none_of(ranges_, [this](Range& range) { return take_from(range); }))
+            vacancy_->since = Vacancy::none;
+        if (Clock::now() >= end) break;
+    }
+    --helpers_;
 }
 
 }  // namespace whorl::device::cpu

@@ -3,6 +3,7 @@
 #include <sched.h>
 
 #include <atomic>
+#include <chrono>
 #include <cstddef>
 #include <functional>
 #include <vector>
@@ -28,6 +29,13 @@ void unbind_thread();
 /// that it touched first and that is thus on its own NUMA node. One that runs out helps the others.
 class Team {
 public:
+    using Clock = std::chrono::steady_clock;
+    /// Since when there have been tasks that no thread has taken.
+    struct alignas(128) Vacancy {
+        static constexpr Clock::time_point none = Clock::time_point::max();
+        std::atomic<Clock::time_point> since = none;
+    };
+
     /// Throws InputError if a thread's stack is too small for a kernel's GROUP_ARRAYs.
     explicit Team(int threads);
 
@@ -36,6 +44,11 @@ public:
     /// Calls `task`, which must not throw, once with each number below `count`, and waits.
     void run(int count, const std::function<void(int)>& task);
 
+    /// From now on, or with null no longer, other threads may help.
+    void post_vacancies(Vacancy* vacancy) { vacancy_ = vacancy; }
+    /// For such a thread, at any time: takes tasks while there are any, but only one after `end`.
+    void help_until(Clock::time_point end);
+
 private:
     /// Two cache lines to itself, because they are prefetched in pairs.
     struct alignas(128) Range {
@@ -43,7 +56,14 @@ private:
         int end = 0;
     };
 
+    /// Returns whether it has done one.
+    bool take_from(Range& range);
+    void work_from(int first_range);
+
     std::vector<Range> ranges_;
+    const std::function<void(int)>* task_ = nullptr;
+    Vacancy* vacancy_ = nullptr;
+    alignas(128) std::atomic<int> helpers_ = 0;
 };
 
 }  // namespace whorl::device::cpu

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <bit>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -11,6 +13,7 @@
 #include "device/cuda/compiler.h"
 #include "device/cuda/driver.h"
 #include "device/cuda/memory.h"
+#include "device/turns.h"
 
 namespace whorl::device::cuda {
 namespace {
@@ -48,6 +51,19 @@ public:
         return bytes;
     }
 
+    [[nodiscard]] Turns::GpuName uuid() const {
+        CUuuid uuid{};
+        call(&Driver::device_uuid, &uuid, handle_);
+        return std::bit_cast<Turns::GpuName>(uuid);
+    }
+
+    /// Under NVIDIA's MPS, of which drivers before CUDA 12.3 do not tell.
+    [[nodiscard]] bool runs_processes_at_once() const {
+        constexpr int mps_enabled = 133;
+        return driver_version() >= 12030 &&
+               attribute(static_cast<CUdevice_attribute>(mps_enabled)) != 0;
+    }
+
     [[nodiscard]] Target target() const {
         return {.architecture = 10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
                                 attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
@@ -78,12 +94,13 @@ Usage usage_of(CUfunction function, int resident_items) {
 class CudaProgram final : public Program, public std::enable_shared_from_this<CudaProgram> {
 public:
     CudaProgram(const Module& module, const std::string& cubin, const BuildOptions& options,
-                int units, const Queue& queue)
+                int units, const Queue& queue, std::optional<Turns>& turns)
         : module_(module),
           group_size_(options.group_size),
           large_array_bytes_(static_cast<int>(options.large_array_bytes)),
           units_(units),
-          queue_(queue) {
+          queue_(queue),
+          turns_(turns) {
         const auto lock = queue_.undisturbed();
         queue_.enter();
         call(&Driver::load_module, &loaded_, cubin.data());
@@ -119,6 +136,7 @@ private:
 
         void launch(int groups, std::span<const Argument> arguments) override {
             auto values = addresses(arguments);
+            if (program_->turns_) program_->turns_->take();
             program_->queue_.enter();
             // The driver only reads the arguments, and has copied them when it returns.
             const CUresult status = driver().launch.function(
@@ -148,6 +166,7 @@ private:
     int large_array_bytes_;
     int units_;
     const Queue& queue_;
+    std::optional<Turns>& turns_;
     CUmodule loaded_ = nullptr;
 };
 
@@ -212,9 +231,20 @@ public:
         return import_memory(ticket, queue_);
     }
 
+    Ticket crew_ticket() override {
+        return gpu_.runs_processes_at_once() ? Ticket{} : turns_.emplace(gpu_.uuid()).ticket();
+    }
+    void join_crew(std::span<const Ticket> tickets, int place) override {
+        if (turns_) turns_->join(tickets, place);
+    }
+    bool make_way() override {
+        if (turns_) turns_->pass();
+        return false;
+    }
+
     std::shared_ptr<Program> build(const Module& module, const BuildOptions& options) override {
         return std::make_shared<CudaProgram>(module, cached_cubin(module, options, gpu_.target()),
-                                             options, properties_.units, queue_);
+                                             options, properties_.units, queue_, turns_);
     }
 
     void finish() override { queue_.finish(); }
@@ -246,6 +276,7 @@ private:
     Queue queue_;
     Owned<CUevent> start_;
     Owned<CUevent> stop_;
+    std::optional<Turns> turns_;
 };
 
 Listing listing_of(int index) {

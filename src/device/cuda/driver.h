@@ -26,6 +26,8 @@ struct Driver {
     WHORL_IMPORT(device_name, cuDeviceGetName);
     WHORL_IMPORT(device_attribute, cuDeviceGetAttribute);
     WHORL_IMPORT(device_memory, cuDeviceTotalMem);
+    // The second version, which tells the instances of one GPU apart.
+    Import<decltype(&cuDeviceGetUuid)> device_uuid{library, "cuDeviceGetUuid_v2"};
     WHORL_IMPORT(retain_context, cuDevicePrimaryCtxRetain);
     WHORL_IMPORT(release_context, cuDevicePrimaryCtxRelease);
     WHORL_IMPORT(set_context, cuCtxSetCurrent);

@@ -2,7 +2,7 @@
 //
 //   Vector                three reals, with its algebra
 //   Quads                 a Quad for each lane; load_quads and store_quads take consecutive ones
-//   copy_quad             one Quad, whatever the lanes
+//   copy_quad, put_quad   one Quad, whatever the lanes
 //   bits                  a wide for each lane; as_bits and as_real keep the pattern
 //   lane_flags            a mask as a uint, with bit k for lane k
 #ifndef WHORL_DEVICE_DIALECT_QUADS_H
@@ -59,6 +59,10 @@ FUNCTION void store_quads(GLOBAL Quad* to, Quads quads, bool streams) {
 
 FUNCTION void copy_quad(GLOBAL Quad* to, GLOBAL const Quad* from) {
     store_quads(to, load_quads(from), false);
+}
+
+FUNCTION void put_quad(GLOBAL Quad* to, Quad quad, bool streams) {
+    store_quads(to, quads_of(vector_of(quad.x, quad.y, quad.z), quad.w), streams);
 }
 
 #else

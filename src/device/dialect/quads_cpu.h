@@ -14,6 +14,14 @@ FUNCTION const OneQuad& quad_at(const double* address) {
 
 FUNCTION void copy_quad(Quad* to, const Quad* from) { *to = *from; }
 
+/// One that `streams` is aligned to its size, and the other half of its line comes next to it.
+FUNCTION void put_quad(Quad* to, const Quad& quad, [[maybe_unused]] bool streams) {
+#ifdef __AVX2__
+    if (streams) return _mm256_stream_pd(&to->x, quad_at(&quad.x));
+#endif
+    *to = quad;
+}
+
 /// The Quads of all lanes as they lie in memory, one after another.
 union PackedQuads {
     real vectors[4];
