@@ -18,8 +18,9 @@ whorl_add_kernels(TARGET whorl_grains NAME grains_step SOURCE grains/kernels/ste
     KERNELS advance_grains inspect_grains)
 whorl_add_kernels(TARGET whorl_grains NAME grains_carry SOURCE grains/kernels/carry.h NO_VECTORS
     KERNELS pick_grains keep_springs name_springs move_grains restore_springs)
-whorl_add_kernels(TARGET whorl_grains NAME grains_ghosts SOURCE grains/kernels/ghosts.h NO_VECTORS
-    KERNELS put_grains follow_sort open_beats post_beat pack_ghosts unpack_ghosts)
+whorl_add_kernels(TARGET whorl_grains NAME grains_ghosts SOURCE grains/kernels/ghosts.h
+    KERNELS put_grains dismiss_ghosts tag_ghosts follow_sort
+            post_beat pack_ghosts unpack_ghosts)
 whorl_add_kernels(TARGET whorl_grains NAME grains_totals SOURCE grains/kernels/totals.h NO_VECTORS
     KERNELS total_grains total_parts)
 whorl_add_kernels(TARGET whorl_grains NAME grains_sprites SOURCE grains/kernels/sprites.h NO_VECTORS

@@ -2,5 +2,5 @@ whorl_room(grid decomposition.cpp exchange.cpp shared_outbox.cpp halo.cpp planes
 target_link_libraries(whorl_grid PUBLIC whorl_device)
 whorl_add_kernels(TARGET whorl_grid NAME grid_sample SOURCE grid/kernels/sample.h NO_VECTORS
                   KERNELS sample_field)
-whorl_add_kernels(TARGET whorl_grid NAME grid_halo SOURCE grid/kernels/halo.h NO_VECTORS
+whorl_add_kernels(TARGET whorl_grid NAME grid_halo SOURCE grid/kernels/halo.h
                   KERNELS move_halo)

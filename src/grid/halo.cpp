@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <vector>
 
+#include "grid/tiling.h"
 #include "grid/volume.h"
 
 namespace whorl::grid {
 
-/// The bundles of a message lie in the order of its points, however they are cut.
+/// Two ranks cut what they exchange alike, whatever their devices.
 class Halo::Bundler {
 public:
     explicit Bundler(const Strides& strides) : strides_(strides) {}
@@ -15,12 +16,21 @@ public:
     /// Returns how many points they have.
     std::size_t add(const std::vector<Patch>& patches) {
         const std::size_t before = points_;
-        for (const Patch& patch : patches) add(patch);
+        for (const Patch& patch : patches) {
+            const int width = even_share(static_cast<int>(patch.length(0)), widest_bundle);
+            for (Patch strip = patch; strip.low[0] < patch.high[0]; strip.low[0] += width) {
+                strip.high[0] = std::min(strip.low[0] + width, patch.high[0]);
+                add(strip);
+            }
+        }
         starting_at_[points_] = static_cast<int>(bundles_.size());
         return points_ - before;
     }
 
-    [[nodiscard]] Bundles on(device::Device& device) const {
+    [[nodiscard]] Bundles on(device::Device& device, std::size_t point_bytes) {
+        if (points_ * point_bytes > cached_bytes) {
+            for (Bundle& bundle : bundles_) bundle.streams = bundle.width >= streamed_width ? 1 : 0;
+        }
         device::Buffer<Bundle> buffer(device, bundles_.size());
         buffer.write(bundles_);
         return {std::move(buffer), starting_at_};
@@ -28,6 +38,11 @@ public:
 
 private:
     static constexpr std::int64_t points_per_bundle = 512;
+    /// A GPU's group would take long over a longer row.
+    static constexpr int widest_bundle = 288;
+    static constexpr int streamed_width = 64;
+    /// Of a halo that a core's own cache may still hold when it is needed.
+    static constexpr std::size_t cached_bytes = std::size_t{1} << 20;
 
     void add(const Patch& patch) {
         const std::int64_t rows = std::max<std::int64_t>(points_per_bundle / patch.length(0), 1);
@@ -42,7 +57,8 @@ private:
                                     .before = static_cast<double>(points_),
                                     .width = static_cast<int>(part.length(0)),
                                     .height = static_cast<int>(part.length(1)),
-                                    .depth = static_cast<int>(part.length(2))});
+                                    .depth = static_cast<int>(part.length(2)),
+                                    .streams = 0});
                 points_ += part.size();
             }
         }
@@ -71,9 +87,10 @@ Halo::Halo(device::Device& device, const Partition& partition, const HaloRule& r
         links.push_back({border.rank, out.add(border.sent), in.add(border.received)});
     }
     if (links.empty()) return;
-    exchange_.plan(links, slots * bytes_of(precision));
-    sent_ = out.on(device);
-    received_ = in.on(device);
+    const std::size_t point_bytes = slots * bytes_of(precision);
+    exchange_.plan(links, point_bytes);
+    sent_ = out.on(device, point_bytes);
+    received_ = in.on(device, point_bytes);
     kernel_.emplace(*device.build(kernels::grid_halo, {}), "move_halo");
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     double first;   ///< in slot 0
     double before;  ///< the points of all earlier bundles
     int width, height, depth;
+    int streams;  ///< whether a CPU writes it past the caches; its rows then fill a line or more
 } Bundle;
 
 #endif

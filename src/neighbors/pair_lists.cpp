@@ -52,7 +52,8 @@ struct PairLists::Kernels {
           scan(device) {}
 
     device::Kernel<Count, Word*> clear;
-    device::Kernel<const SphereGrid*, Count, const Quad*, Word*, Word*, Word*> count_cells;
+    device::Kernel<const SphereGrid*, Count, const Quad*, const SphereTag*, Word*, Word*, Word*>
+        count_cells;
     device::Kernel<Count, const Word*, const Word*, Word*> place;
     Searching<Count, Count, int, Quad*, Word*, Word*, Word*> count_partners;
     Searching<const Word*, Word*> count_crowded;
@@ -71,7 +72,7 @@ PairLists::PairLists(device::Device& device)
 PairLists::~PairLists() = default;
 
 std::size_t PairLists::sort(const SphereGrid& grid, const device::Buffer<Quad>& places,
-                            std::size_t count) {
+                            const device::Buffer<SphereTag>& tags, std::size_t count) {
     const std::size_t buckets = std::size_t{grid.bucket_count} + 1;
     device::make_room(device_, starts_, buckets, lists_name);
     device::make_room(device_, buckets_, count, lists_name);
@@ -80,7 +81,8 @@ std::size_t PairLists::sort(const SphereGrid& grid, const device::Buffer<Quad>& 
 
     const auto spheres = static_cast<std::int64_t>(count);
     kernels_->clear(groups_for(buckets), static_cast<std::int64_t>(buckets), starts_);
-    kernels_->count_cells(groups_for(count), grid_, spheres, places, buckets_, ranks_, starts_);
+    kernels_->count_cells(groups_for(count), grid_, spheres, places, tags, buckets_, ranks_,
+                          starts_);
     kernels_->scan(starts_, buckets);
     kernels_->place(groups_for(count), spheres, buckets_, starts_, ranks_);
     return count_ = starts_.read(grid.bucket_count, 1).front();

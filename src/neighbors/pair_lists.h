@@ -27,7 +27,8 @@ public:
     ~PairLists();
 
     /// Returns how many of the first `count` places are present. The lists are still the old ones.
-    std::size_t sort(const SphereGrid& grid, const device::Buffer<Quad>& places, std::size_t count);
+    std::size_t sort(const SphereGrid& grid, const device::Buffer<Quad>& places,
+                     const device::Buffer<SphereTag>& tags, std::size_t count);
     /// Of each sphere, its new index. That of an absent one is beyond those that are present.
     [[nodiscard]] const device::Buffer<std::uint32_t>& destinations() const { return ranks_; }
 

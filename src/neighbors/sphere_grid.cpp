@@ -156,4 +156,13 @@ SphereGrid plan_grid(const Sizes& sizes, std::span<const Quad> sample, const Per
     return grid;
 }
 
+SphereGrid with_passive_first(SphereGrid grid, const Territory& core) {
+    grid.core = core;
+    grid.passive_buckets = grid.bucket_count;
+    for (SphereLevel& level : std::span(grid.levels, grid.level_count))
+        level.first_bucket += grid.passive_buckets;
+    grid.bucket_count *= 2;
+    return grid;
+}
+
 }  // namespace whorl::neighbors

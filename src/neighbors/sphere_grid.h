@@ -46,4 +46,7 @@ private:
 SphereGrid plan_grid(const Sizes& sizes, std::span<const Quad> sample, const Periods& periods,
                      double skin);
 
+/// No sphere within `core` may be near a passive one.
+SphereGrid with_passive_first(SphereGrid grid, const Territory& core);
+
 }  // namespace whorl::neighbors

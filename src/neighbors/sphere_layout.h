@@ -43,6 +43,11 @@ typedef struct {
     unsigned first_bucket;
 } SphereLevel;
 
+/// With the lower faces and without the upper.
+typedef struct {
+    double low[3], high[3];
+} Territory;
+
 /// Its axes are counted in the order of `axes`: a row of cells runs along the first.
 typedef struct {
     Periods periods;  ///< by x, y and z
@@ -50,7 +55,10 @@ typedef struct {
     double skin;
     int axes[3];
     int level_count;
-    unsigned bucket_count;            ///< the absent spheres have one more
+    unsigned bucket_count;  ///< the absent spheres have one more
+    /// If not 0, the passive spheres come first: each in the bucket so many before an active one's.
+    unsigned passive_buckets;
+    Territory core;                   ///< then a sphere within this is near no passive one
     SphereLevel levels[MOST_LEVELS];  ///< the largest spheres first
 } SphereGrid;
 

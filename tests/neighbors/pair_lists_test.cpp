@@ -30,15 +30,23 @@ struct Scene {
     Lengths periods{};
     double skin = 0.2;
     std::vector<Exclusion> exclusions{};
+    double passive_below = -HUGE_VAL;  ///< along x
 };
 
-SphereTag tag_of(Word k) { return {k + 1, 1U << k % 2, static_cast<std::uint16_t>(k % 3 + 1), {}}; }
+bool is_passive(const Scene& scene, Word k) { return scene.places[k].x < scene.passive_below; }
+
+SphereTag tag_of(const Scene& scene, Word k) {
+    return {(k + 1) | (is_passive(scene, k) ? PASSIVE_SPHERE : 0),
+            1U << k % 2,
+            static_cast<std::uint16_t>(k % 3 + 1),
+            {}};
+}
 
 Partners from_all_pairs(const Scene& scene, const std::function<bool(Word, Word)>& is_excluded) {
     Partners partners;
     for (Word i = 0; i < scene.places.size(); ++i) {
         const Quad a = scene.places[i];
-        if (std::isnan(a.w)) continue;
+        if (std::isnan(a.w) || is_passive(scene, i)) continue;
         std::vector<Word>& list = partners[i + 1];
         for (Word j = 0; j < scene.places.size(); ++j) {
             const Quad b = scene.places[j];
@@ -71,7 +79,11 @@ SphereGrid grid_for(const Scene& scene) {
         periods.length[axis] = scene.periods[axis];
         if (scene.periods[axis] > 0) periods.inverse[axis] = 1 / scene.periods[axis];
     }
-    return plan_grid(sizes, sample, periods, scene.skin);
+    const SphereGrid grid = plan_grid(sizes, sample, periods, scene.skin);
+    if (std::isinf(scene.passive_below)) return grid;
+    const double clear = scene.passive_below + 2 * sizes.largest_radius() + scene.skin;
+    return with_passive_first(grid,
+                              {{clear, -HUGE_VAL, -HUGE_VAL}, {HUGE_VAL, HUGE_VAL, HUGE_VAL}});
 }
 
 class Lists : public testing::TestWithParam<std::string> {
@@ -85,13 +97,16 @@ protected:
 
     Partners listed(const Scene& scene) {
         const std::size_t count = scene.places.size();
-        const std::size_t present = lists.sort(grid_for(scene), on_device(scene.places), count);
+        std::vector<SphereTag> unsorted(count);
+        for (Word k = 0; k < count; ++k) unsorted[k] = tag_of(scene, k);
+        const std::size_t present =
+            lists.sort(grid_for(scene), on_device(scene.places), on_device(unsorted), count);
         std::vector<Quad> moved(padded(present), Quad{0, 0, 0, NAN});
         std::vector<SphereTag> tags(moved.size());
         for (Word k = 0; const Word to : lists.destinations().read(0, count)) {
             if (to < present) {
                 moved[to] = scene.places[k];
-                tags[to] = tag_of(k);
+                tags[to] = unsorted[k];
             }
             ++k;
         }
@@ -104,10 +119,15 @@ protected:
         const std::vector<Word> entries = lists.entries().read(0, slices.back());
         Partners partners;
         for (Word i = 0; i < present; ++i) {
+            if ((tags[i].id & PASSIVE_SPHERE) != 0) {
+                EXPECT_EQ(firsts[i + 1], 0);
+                EXPECT_TRUE(partners.empty());
+                continue;
+            }
             std::vector<Word>& list = partners[tags[i].id];
             for (Word k = 0; k < firsts[i + 1] - firsts[i]; ++k) {
                 const Word entry = entries.at(slices[i / width] + k * width + i % width);
-                list.push_back(tags.at(entry / ENTRY_UNIT).id);
+                list.push_back(tags.at(entry / ENTRY_UNIT).id & ~PASSIVE_SPHERE);
             }
         }
         return partners;
@@ -155,6 +175,13 @@ TEST_P(Lists, EqualAllPairsInAnyBoxForAnySizes) {
         }
         ASSERT_EQ(listed(scene), from_all_pairs(scene));
     }
+}
+
+TEST_P(Lists, PutThePassiveFirst) {
+    Scene scene{cloud(900, {9, 5, 5}, 0.05, 0.5), {0, 5, 0}};
+    scene.places.push_back({2.5, 2, 2, 1.8});
+    scene.passive_below = 2;
+    EXPECT_EQ(listed(scene), from_all_pairs(scene));
 }
 
 TEST_P(Lists, HaveNoLongestLength) {

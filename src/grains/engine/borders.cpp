@@ -18,13 +18,6 @@ constexpr double most_drift = 1.04;
 
 Triple centre_of(const Traveller& grain) { return xyz(grain.planes[PLACE_PLANE]); }
 
-Traveller as_ghost(Traveller grain, const Rules& rules) {
-    const std::uint64_t marks = GHOST_GROUPS(grain.tag.groups, rules.frozen_groups());
-    grain.planes[SPIN_PLANE].w = std::bit_cast<double>(marks);
-    grain.tag.id |= PASSIVE_SPHERE;
-    return grain;
-}
-
 Traveller absent_ghost(std::uint32_t id, std::uint32_t slot) {
     Traveller grain{};
     grain.planes[PLACE_PLANE].w = NAN;
@@ -105,8 +98,9 @@ Borders::Borders(device::Device& device, const grid::Partition& partition, devic
       partition_(partition),
       ranks_(*partition.ranks),
       put_(program, "put_grains"),
+      dismiss_(program, "dismiss_ghosts"),
+      tag_(program, "tag_ghosts"),
       follow_(program, "follow_sort"),
-      open_beats_(program, "open_beats"),
       post_beat_(program, "post_beat"),
       pack_(program, "pack_ghosts"),
       unpack_(program, "unpack_ghosts"),
@@ -197,93 +191,101 @@ std::vector<KeptSpring> Borders::send_springs(std::vector<KeptSpring> named,
     return joined(ranks_.trade(std::move(out)));
 }
 
-std::vector<Traveller> Borders::trade_ghosts(std::span<const Traveller> own, const Rules& rules,
-                                             double reach) {
+std::vector<SphereTag> Borders::name_ghosts(std::span<const Traveller> own, const Rules& rules,
+                                            double reach) {
     const Atlas atlas(cuts_, rules, reach);
     const Territory home = atlas.land_of(ranks_.rank());
-    std::vector<std::vector<Traveller>> out(ranks_.count());
+    std::vector<std::vector<SphereTag>> out(ranks_.count());
     sent_.clear();
+    links_.clear();
     for (int other = 0; other < ranks_.count(); ++other) {
         const Territory land = atlas.land_of(other);
         if (other == ranks_.rank() || !atlas.are_near(home, land)) continue;
         for (const Traveller& grain : own) {
             const auto [x, y, z] = centre_of(grain);
             if (!atlas.are_near({{x, y, z}, {x, y, z}}, land)) continue;
-            out[other].push_back(as_ghost(grain, rules));
+            out[other].push_back(grain.tag);
             sent_.push_back(grain.slot);
         }
     }
-    links_.clear();
     for (int other = 0; other < ranks_.count(); ++other)
         links_.push_back({other, out[other].size()});
-    std::vector<std::vector<Traveller>> in = ranks_.trade(std::move(out));
+    std::vector<std::vector<SphereTag>> in = ranks_.trade(std::move(out));
     for (auto& link : links_) link.received = in[link.rank].size();
     std::erase_if(links_, [](const auto& link) { return link.sent + link.received == 0; });
     exchange_.plan(links_, ghost_bytes);
     return joined(std::move(in));
 }
 
+void Borders::fetch_ghosts(Store& store, std::span<const SphereTag> tags, const Rules& rules) {
+    device::make_room(device_, slots_, sent_.size() + ghost_count(), ghosts_name);
+    device::make_room(device_, ghost_tags_, tags.size(), ghosts_name);
+    device::make_room(device_, order_, tags.size(), ghosts_name);
+    slots_.write(sent_);
+    slots_.write(ghost_slots_, sent_.size());
+    ghost_tags_.write(tags);
+    tag_(neighbors::groups_for(tags.size()), std::ssize(tags), std::ssize(sent_), slots_,
+         ghost_tags_, store.tags, order_);
+    send_ghosts(store, rules, false);
+    take_ghosts(store);
+}
+
+Territory Borders::core(const Rules& rules, double reach) const {
+    return Atlas(cuts_, rules, reach).core_of(ranks_.rank());
+}
+
 std::vector<KeptSpring> Borders::migrate(Store& store, Contacts& contacts, const Rules& rules,
                                          double reach, SlotMap& slots) {
-    // What each slot that is not simply kept will hold.
-    std::vector<Traveller> changes;
-    std::unordered_map<Word, std::size_t> change_of;
-    const auto vacate = [&](Word id, Word slot) {
-        change_of[id] = changes.size();
-        changes.push_back(absent_ghost(id, slot));
-    };
+    slots.reserve(slots.size() + ghost_count() * 5 / 4);
+    for (std::size_t n = 0; n < ghost_count(); ++n) slots.emplace(ghost_ids_[n], ghost_slots_[n]);
     std::size_t count = store.count;
-    const auto settle = [&](Traveller& grain) {
-        const Word id = grain.tag.id & ~PASSIVE_SPHERE;
-        if (!change_of.contains(id)) vacate(id, static_cast<Word>(count++));
-        Traveller& change = changes[change_of[id]];
-        slots[id] = grain.slot = change.slot;
-        change = grain;
+    const auto slot_for = [&](Word id) {
+        const auto [known, is_new] = slots.try_emplace(id, static_cast<Word>(count));
+        if (is_new) ++count;
+        return known->second;
     };
-    for (std::size_t n = 0; n < ghost_count(); ++n) vacate(ghost_ids_[n], ghost_slots_[n]);
 
-    std::vector<Traveller> near =
-        contacts.pick(store, Atlas(cuts_, rules, reach).core_of(ranks_.rank()));
+    std::vector<Traveller> near = contacts.pick(store, core(rules, reach));
     std::vector<Traveller> leaving;
+    std::vector<Traveller> changes;
     SlotMap new_owners;
     std::erase_if(near, [&](const Traveller& grain) {
         const int owner = cuts_.owner_of(centre_of(grain));
         if (owner == ranks_.rank()) return false;
         new_owners[grain.tag.id] = owner;
+        slots[grain.tag.id] = grain.slot;
         leaving.push_back(grain);
-        vacate(grain.tag.id, grain.slot);
+        changes.push_back(absent_ghost(grain.tag.id, grain.slot));
         return true;
     });
     std::vector<KeptSpring> springs =
         send_springs(contacts.name_springs(store, cuts_.territory_of(ranks_.rank())), new_owners);
     const auto owner_of = [&](const Traveller& grain) { return new_owners[grain.tag.id]; };
     for (Traveller& grain : ranks_.deal(std::move(leaving), owner_of)) {
-        settle(grain);
+        grain.slot = slot_for(grain.tag.id);
+        changes.push_back(grain);
         near.push_back(grain);
     }
 
-    ghost_ids_.clear();
-    ghost_slots_.clear();
-    for (Traveller& ghost : trade_ghosts(near, rules, reach)) {
-        settle(ghost);
-        ghost_ids_.push_back(ghost.tag.id & ~PASSIVE_SPHERE);
-        ghost_slots_.push_back(ghost.slot);
-    }
+    dismiss_(neighbors::groups_for(ghost_count()), static_cast<Count>(ghost_count()), store.now);
+    const std::vector<SphereTag> tags = name_ghosts(near, rules, reach);
+    ghost_ids_.resize(tags.size());
+    ghost_slots_.resize(tags.size());
+    std::ranges::transform(tags, ghost_ids_.begin(), &SphereTag::id);
+    std::ranges::transform(ghost_ids_, ghost_slots_.begin(), slot_for);
     store.grow_to(count);
     put(store, changes);
+    fetch_ghosts(store, tags, rules);
     return springs;
 }
 
 void Borders::follow_sort(const Store& store, const Contacts& contacts) {
     const std::size_t count = sent_.size() + ghost_count();
     const std::vector<Word> clear(neighbors::padded(store.count) / SPHERE_PADDING);
-    device::make_room(device_, slots_, count, ghosts_name);
     device::make_room(device_, rim_, clear.size(), ghosts_name);
-    slots_.write(sent_);
-    slots_.write(ghost_slots_, sent_.size());
     rim_.write(clear);
     follow_(neighbors::groups_for(count), static_cast<Count>(count), std::ssize(sent_),
-            contacts.lists.destinations(), slots_, rim_);
+            contacts.lists.destinations(), slots_, rim_, order_);
     ghost_slots_ = slots_.read(sent_.size(), ghost_count());
     if (evenest_ == 0) evenest_ = unevenness(store.count - ghost_count());
 }
@@ -309,23 +311,22 @@ Beat Borders::agreed_beat() {
     });
 }
 
-void Borders::send_ghosts(const Store& store, const device::Buffer<Beat>& beats) {
-    post_beat_(1, beats, beat_);
+void Borders::send_ghosts(const Store& store, const Rules& rules, bool streams) {
+    streams_ = streams;
     exchange_.start(ghost_bytes, [&](const grid::Exchange::Leg& leg) {
-        const std::size_t count = leg.end - leg.first;
-        pack_(neighbors::groups_for(GRAIN_PLANES * count), static_cast<Count>(leg.first),
-              static_cast<Count>(count), static_cast<Word>(store.pitch), slots_, store.now,
-              leg.message);
+        pack_(neighbors::groups_for(leg.end - leg.first), static_cast<Count>(leg.first),
+              static_cast<Count>(leg.end), static_cast<Word>(store.pitch), rules.frozen_groups(),
+              streams_ ? 1 : 0, slots_, store.now, leg.message);
     });
 }
 
-void Borders::take_ghosts(Store& store, const Rules& rules) {
+void Borders::take_ghosts(Store& store) {
     if (!exchange_.is_under_way()) return;
     exchange_.finish([&](const grid::Exchange::Leg& leg) {
-        const std::size_t count = leg.end - leg.first;
-        unpack_(neighbors::groups_for(GRAIN_PLANES * count), static_cast<Count>(leg.first),
-                static_cast<Count>(count), std::ssize(sent_), static_cast<Word>(store.pitch),
-                rules.frozen_groups(), slots_, leg.message, store.now);
+        unpack_(neighbors::groups_for(ghost_count()), static_cast<Count>(leg.first),
+                static_cast<Count>(leg.end), static_cast<Count>(ghost_count()), std::ssize(sent_),
+                static_cast<Word>(store.pitch), streams_ ? 1 : 0, slots_, order_, leg.message,
+                store.now);
     });
 }
 

@@ -19,7 +19,7 @@ using SlotMap = std::unordered_map<std::uint32_t, std::uint32_t>;
 std::vector<KeptSpring> by_slots(std::vector<KeptSpring> named, const SlotMap& slots);
 
 /// What a rank's store has to do with the others': it has the grains of its territory, and ghosts
-/// of those within reach of that. All ranks make the same calls.
+/// of those within reach of that, in its first slots. All ranks make the same calls.
 ///
 /// Grains change hands only when the lists are rebuilt. One that the store knows keeps its slot
 /// then, as a ghost or its own, so that the springs which are kept by slots stay right.
@@ -37,22 +37,23 @@ public:
     [[nodiscard]] const Cuts& cuts() const { return cuts_; }
 
     /// After `keep_springs`, hands over the grains that have left, and takes in new ones and
-    /// ghosts. `slots` gets all of these. Returns the springs that have come along, by ids.
+    /// ghosts. `slots` gets all of these, and the old ghosts. Returns the springs that have come
+    /// along, by ids.
     std::vector<KeptSpring> migrate(Store& store, Contacts& contacts, const Rules& rules,
                                     double reach, SlotMap& slots);
+    /// Out of reach of all other ranks.
+    [[nodiscard]] Territory core(const Rules& rules, double reach) const;
     /// After the lists' rebuild.
     void follow_sort(const Store& store, const Contacts& contacts);
 
     /// Between these the store's ghosts are stale, and only the rim needs them.
-    void send_ghosts(const Store& store, const device::Buffer<Beat>& beats);
-    void take_ghosts(Store& store, const Rules& rules);
+    void send_ghosts(const Store& store, const Rules& rules, bool streams);
+    void take_ghosts(Store& store);
     /// Whether the other grains should take their step meanwhile.
     [[nodiscard]] bool ghosts_take_time() const { return exchange_.takes_time(); }
-    /// For a burst of one step.
-    void open_beats(const Beat& last, device::Buffer<Beat>& beats) const {
-        open_beats_(1, last, beats);
-    }
-    /// Of that step on all ranks, after `send_ghosts`.
+    /// After a burst of one step. It leaves the beat blank for the next.
+    void post_beat(device::Buffer<Beat>& beats) { post_beat_(1, beats, beat_); }
+    /// Of that step on all ranks, after `post_beat`.
     [[nodiscard]] Beat agreed_beat();
     [[nodiscard]] const device::Buffer<std::uint32_t>& rim() const { return rim_; }
     [[nodiscard]] std::size_t ghost_count() const { return ghost_ids_.size(); }
@@ -68,8 +69,10 @@ private:
     /// The greatest load over the mean.
     [[nodiscard]] double unevenness(std::size_t own) const;
     std::vector<KeptSpring> send_springs(std::vector<KeptSpring> named, const SlotMap& new_owners);
-    std::vector<Traveller> trade_ghosts(std::span<const Traveller> own, const Rules& rules,
-                                        double reach);
+    /// Plans the exchange of the ghosts, and returns their tags.
+    std::vector<SphereTag> name_ghosts(std::span<const Traveller> own, const Rules& rules,
+                                       double reach);
+    void fetch_ghosts(Store& store, std::span<const SphereTag> tags, const Rules& rules);
     /// Returns how many slots this rank's store then has.
     std::size_t house_new_ones(const Store& store, Particles& particles);
     /// Commands may have changed any id.
@@ -83,20 +86,26 @@ private:
     double evenest_ = 0;  ///< the unevenness that the last cuts left; 0 until it is known
 
     device::Kernel<Count, Word, const Traveller*, Quad*, SphereTag*> put_;
-    device::Kernel<Count, Count, const Word*, Word*, Word*> follow_;
-    device::Kernel<Beat, Beat*> open_beats_;
-    device::Kernel<const Beat*, Beat*> post_beat_;
-    device::Kernel<Count, Count, Word, const Word*, const Quad*, const void*> pack_;
-    device::Kernel<Count, Count, Count, Word, Word, const Word*, const void*, Quad*> unpack_;
+    device::Kernel<Count, Quad*> dismiss_;
+    device::Kernel<Count, Count, const Word*, const SphereTag*, SphereTag*, Word*> tag_;
+    device::Kernel<Count, Count, const Word*, Word*, Word*, Word*> follow_;
+    device::Kernel<Beat*, Beat*> post_beat_;
+    device::Kernel<Count, Count, Word, Word, int, const Word*, const Quad*, const void*> pack_;
+    device::Kernel<Count, Count, Count, Count, Word, int, const Word*, const Word*, const void*,
+                   Quad*>
+        unpack_;
 
     std::vector<grid::Link> links_;
     grid::Exchange exchange_;
     std::vector<Word> sent_;  ///< slots, link after link, as they were before the sort
     std::vector<Word> ghost_ids_, ghost_slots_;
     device::Buffer<Word> slots_{device_, 0};  ///< those sent, and then the ghosts'
+    device::Buffer<Word> order_{device_, 0};  ///< of the ghosts by their slots, once sorted
+    bool streams_ = false;                    ///< of the exchange that is under way
     device::Buffer<Beat> beat_ = grid::tray<Beat>(device_, ranks_, 1);
     device::Buffer<Word> rim_{device_, 0};
     device::Buffer<Traveller> arriving_{device_, 0};
+    device::Buffer<SphereTag> ghost_tags_{device_, 0};
 };
 
 }  // namespace whorl::grains

@@ -76,8 +76,8 @@ std::size_t Contacts::count_springs(const Store& store, const Rules& rules, int 
     return counter_.read(0, 1).front();
 }
 
-void Contacts::keep_springs(const Store& store, const Rules& rules, int sides) {
-    kept_count_ = collect(kept_, [&](Word room) { launch_keep(store, rules, sides, room); });
+void Contacts::keep_springs(const Store& store, const Rules& rules) {
+    kept_count_ = collect(kept_, [&](Word room) { launch_keep(store, rules, LATER_SIDE, room); });
 }
 
 std::vector<KeptSpring> Contacts::name_springs(const Store& store, const Territory& land) {
@@ -95,7 +95,7 @@ std::vector<KeptSpring> Contacts::name_springs(const Store& store, const Territo
 void Contacts::rebuild(Store& store, const Rules& rules, const SphereGrid& grid,
                        std::span<const KeptSpring> more) {
     carried_springs = kept_count_ + more.size();
-    const std::size_t present = lists.sort(grid, store.now, store.count);
+    const std::size_t present = lists.sort(grid, store.now, store.tags, store.count);
     const std::size_t padded = neighbors::padded(present);
     move_(groups_for(std::max(store.count, padded)), shape_for(store, rules),
           static_cast<Count>(store.count), static_cast<Count>(present), static_cast<Count>(padded),

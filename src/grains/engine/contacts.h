@@ -21,7 +21,7 @@ public:
     std::vector<Traveller> pick(const Store& store, const Territory& core, double share = 1);
 
     /// Sets the springs that live on by these rules aside.
-    void keep_springs(const Store& store, const Rules& rules, int sides);
+    void keep_springs(const Store& store, const Rules& rules);
     /// Of those, the springs of the own grains outside `land`, by ids.
     std::vector<KeptSpring> name_springs(const Store& store, const Territory& land);
 

@@ -57,7 +57,7 @@ Engine::Engine(device::Device& device, const grid::Partition& partition)
       contacts_(device),
       stepper_(device, {}),
       totaller_(device, ranks_),
-      beats_(device, longest_burst + 1),
+      beats_(device, longest_burst),
       fixes_(device, 0) {
     store_.append({});
     if (!ranks_.is_alone()) borders_.emplace(device, partition);
@@ -102,7 +102,7 @@ void Engine::open_run(Rules rules) {
     present_fixes_ = rules_.fixes_at(step_);
     send_fixes(0);
     rebuild();
-    send_beats(1);
+    clear_beats(1);
     rebuilds_ = 0;
     keep_all_springs();
 }
@@ -115,7 +115,7 @@ void Engine::keep_all_springs() {
 void Engine::close_run() {
     if (phase_ == Phase::closed) return;
     renew_lists();
-    send_beats(1);
+    clear_beats(1);
     Stepping step = stepping();
     step.opening_kick = step.drift_dt = 0;
     std::ranges::fill(step.low, -HUGE_VAL);
@@ -141,9 +141,9 @@ Margin Engine::next_margin() {
 }
 
 void Engine::relist(std::vector<KeptSpring> springs, SlotMap slots) {
-    contacts_.keep_springs(store_, rules_, kept_sides());
+    contacts_.keep_springs(store_, rules_);
+    const double reach = sizes_.longest_contact() + margin_.skin;
     if (borders_) {
-        const double reach = sizes_.longest_contact() + margin_.skin;
         std::ranges::copy(borders_->migrate(store_, contacts_, rules_, reach, slots),
                           std::back_inserter(springs));
     }
@@ -151,16 +151,16 @@ void Engine::relist(std::vector<KeptSpring> springs, SlotMap slots) {
     if (borders_ || sampled_places_.empty())
         sampled_places_ = places_of(contacts_.pick(store_, no_land, sample_size / count));
     const double share = borders_ ? count / static_cast<double>(population_ + 1) : 1;
-    contacts_.rebuild(
-        store_, rules_,
-        neighbors::plan_grid(sizes_.scaled(share), sampled_places_, rules_.periods, margin_.skin),
-        by_slots(std::move(springs), slots));
+    SphereGrid grid =
+        neighbors::plan_grid(sizes_.scaled(share), sampled_places_, rules_.periods, margin_.skin);
+    if (borders_) grid = neighbors::with_passive_first(grid, borders_->core(rules_, reach));
+    contacts_.rebuild(store_, rules_, grid, by_slots(std::move(springs), slots));
     if (borders_) borders_->follow_sort(store_, contacts_);
 }
 
 void Engine::rebuild() {
     if (borders_) {
-        borders_->take_ghosts(store_, rules_);
+        borders_->take_ghosts(store_);
         borders_->balance(store_, rules_.periods);
     }
     margin_ = next_margin();
@@ -217,7 +217,7 @@ Stepping Engine::stepping() const {
     step.flow = margin_.flow;
     step.speed_per_unit = margin_.speed_per_unit;
     step.strain = margin_.strain;
-    step.beat = 1;
+    step.earlier = {last_beat_.used, last_beat_.closing, 0};
     return step;
 }
 
@@ -230,13 +230,7 @@ void Engine::launch(const Stepper& stepper, const Kernel& kernel, Stepping step,
            contacts_.wall_springs, fixes_, store_.tags, beats_, more...);
 }
 
-void Engine::send_beats(int steps) {
-    const Beat last{last_beat_.used, last_beat_.closing, 0};
-    if (borders_) return borders_->open_beats(last, beats_);
-    std::vector<Beat> beats(steps + 1);
-    beats.front() = last;
-    beats_.write(beats);
-}
+void Engine::clear_beats(int steps) { beats_.write(std::vector<Beat>(steps)); }
 
 /// Those of the present step, and of so many more.
 void Engine::send_fixes(int steps) {
@@ -249,6 +243,8 @@ void Engine::send_fixes(int steps) {
 }
 
 void Engine::launch_step(Stepping step) {
+    // The ghosts' next state comes from their owners.
+    if (borders_) step.first = borders_->ghost_count() / SPHERE_PADDING * SPHERE_PADDING;
     if (borders_ && borders_->ghosts_take_time()) {
         Stepping inner = step;
         inner.part = INNER_SLICES;
@@ -256,24 +252,26 @@ void Engine::launch_step(Stepping step) {
         launch(stepper_, stepper_.advance, inner);
         step.part = RIM_SLICES;
     }
-    if (borders_) borders_->take_ghosts(store_, rules_);
+    if (borders_) borders_->take_ghosts(store_);
     launch(stepper_, stepper_.advance, step);
     std::swap(store_.now, store_.next);
-    if (borders_) borders_->send_ghosts(store_, beats_);
+    if (!borders_) return;
+    borders_->post_beat(beats_);
+    borders_->send_ghosts(store_, rules_, stepper_.streams(store_.count));
 }
 
 int Engine::take_burst(int steps) {
-    send_beats(steps);
+    if (!borders_) clear_beats(steps);
     if (rules_.fixes_vary) send_fixes(steps - 1);
-    for (int beat = 1; beat <= steps; ++beat) {
+    for (int beat = 0; beat < steps; ++beat) {
         Stepping step = stepping();
         step.beat = beat;
-        if (rules_.fixes_vary) step.first_fix = (beat - 1) * step.fix_count;
+        if (rules_.fixes_vary) step.first_fix = beat * step.fix_count;
         launch_step(step);
         phase_ = Phase::stepping;
     }
     std::vector<Beat> beats =
-        borders_ ? std::vector{borders_->agreed_beat()} : beats_.read(1, steps);
+        borders_ ? std::vector{borders_->agreed_beat()} : beats_.read(0, steps);
     const auto end = std::ranges::find(beats, HALTED, &Beat::used);
     const auto taken = static_cast<int>(end - beats.begin());
     if ((steps - taken) % 2 != 0) std::swap(store_.now, store_.next);
@@ -306,7 +304,7 @@ std::int64_t Engine::advance(std::int64_t steps) {
         const std::int64_t most = borders_ ? 1 : longest_burst;
         taken += take_burst(static_cast<int>(std::min({steps - taken, foreseen, most})));
     }
-    if (borders_) borders_->take_ghosts(store_, rules_);
+    if (borders_) borders_->take_ghosts(store_);
     return taken;
 }
 

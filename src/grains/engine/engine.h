@@ -109,7 +109,6 @@ private:
     [[nodiscard]] Margin next_margin();
     /// `springs` are by ids, and `slots` has their own grains.
     void relist(std::vector<KeptSpring> springs = {}, SlotMap slots = {});
-    [[nodiscard]] int kept_sides() const { return borders_ ? OWN_SIDE : LATER_SIDE; }
     [[nodiscard]] Particles by_id(Particles own);
     void launch_step(Stepping step);
     [[nodiscard]] Mishap find_lost(std::int64_t step, std::uint32_t id);
@@ -118,7 +117,7 @@ private:
     [[nodiscard]] Stepping stepping() const;
     template <class Kernel, class... More>
     void launch(const Stepper& stepper, const Kernel& kernel, Stepping step, More... more);
-    void send_beats(int steps);
+    void clear_beats(int steps);
     void send_fixes(int steps);
     int take_burst(int steps);
     void inspect(int report);

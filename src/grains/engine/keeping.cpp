@@ -93,7 +93,7 @@ void Engine::remember(Memento& memento) {
     renew_lists();
     memento.notes["engine"] = Archive::write([&](Archive& archive) { keep(archive); });
     memento.tables[half_step_table] = half_step_rows(by_id(store_.read()));
-    contacts_.keep_springs(store_, rules_, kept_sides());
+    contacts_.keep_springs(store_, rules_);
     memento.tables[springs_table] = spring_rows(contacts_.name_springs(store_, no_land));
 }
 
@@ -116,7 +116,7 @@ void Engine::resume(const Recall& recall, Particles particles, Rules rules) {
     // New lists with the old skin hold at least as long as the old ones would have.
     relist(std::move(springs), std::move(slots));
     send_fixes(0);
-    send_beats(1);
+    clear_beats(1);
 }
 
 }  // namespace whorl::grains

@@ -1,6 +1,7 @@
 #include "grains/engine/stepper.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "grains/engine/modules.h"
 
@@ -43,17 +44,22 @@ Stepper::Stepper(const device::Properties& device, const StepShape& chosen,
     : shape(chosen),
       advance(program, "advance_grains"),
       inspect(program, "inspect_grains"),
-      cores_(device.backend == device::Backend::cpu ? device.units : 0) {}
+      cores_(device.backend == device::Backend::cpu ? device.units : 0),
+      crew_(device.crew) {}
+
+bool Stepper::streams(std::size_t grains) const {
+    return cores_ > 0 && std::cmp_greater_equal(grains * crew_ / 1000, shape.stream_from);
+}
 
 int Stepper::fit(Stepping& step) const {
-    const auto count = static_cast<int>(step.count);
+    const auto count = static_cast<int>(step.count - step.first);
     step.tile = shape.threads;
     if (cores_ > 0) {
         // Several tiles for each core, unless they would not repay waking it.
         const int share = count / (4 * cores_) / SPHERE_PADDING * SPHERE_PADDING;
         step.tile = std::min(shape.tile, std::max(share, 256));
         step.crowded = 0;
-        step.streams = count / 1000 >= shape.stream_from ? 1 : 0;
+        step.streams = streams(step.count) ? 1 : 0;
     }
     return step.crowded + (count + step.tile - 1) / step.tile;
 }

@@ -38,6 +38,9 @@ struct Stepper {
     /// Completes `step` for this shape, and returns the groups to launch.
     int fit(Stepping& step) const;
 
+    /// Whether so many are written past the caches.
+    [[nodiscard]] bool streams(std::size_t grains) const;
+
     StepShape shape;
     Kernel<> advance;
     Kernel<int> inspect;
@@ -46,6 +49,7 @@ private:
     Stepper(const device::Properties& device, const StepShape& chosen, device::Program& program);
 
     int cores_;  ///< 0 for a GPU
+    int crew_;   ///< whose grains share the last cache
 };
 
 }  // namespace whorl::grains

@@ -2,11 +2,6 @@
 #include "grains/kernels/marks.h"
 #include "neighbors/kernels/nearest.h"
 
-FUNCTION bool is_within(Territory land, Quad at) {
-    return at.x >= land.low[0] && at.x < land.high[0] && at.y >= land.low[1] &&
-           at.y < land.high[1] && at.z >= land.low[2] && at.z < land.high[2];
-}
-
 /// The own grains outside `core` whose id times `factor` is at most `limit`, in no order. Adds
 /// their number to `total`; if that exceeds `room`, the host makes more and asks again.
 KERNEL void pick_grains(Territory core, uint factor, uint limit, wide count, uint pitch,
@@ -41,14 +36,11 @@ FUNCTION uint collect_springs(OldLists old, uint i, GLOBAL KeptSpring* kept, uin
     uint count = 0;
     const uint first = old.firsts[i];
     const uint length = old.shape.keeps_pairs ? old.firsts[i + 1] - first : 0;
+    const uint before = old.shape.sides == BOTH_SIDES ? ~0U : i;
     GLOBAL const uint* list = old.entries + list_start(old.slices, old.shape.slice_bits, i);
     for (uint k = 0; k < length; ++k) {
         const uint entry = list[k << old.shape.slice_bits];
-        bool is_mine = (entry & ENTRY_TOUCHES) & (entry / ENTRY_UNIT < i);
-        if (old.shape.sides != LATER_SIDE && (entry & ENTRY_TOUCHES) && !is_mine) {
-            is_mine = old.shape.sides == BOTH_SIDES ||
-                      !is_own(old.state, old.shape.pitch, entry / ENTRY_UNIT);
-        }
+        const bool is_mine = (entry & ENTRY_TOUCHES) & (entry / ENTRY_UNIT < before);
         if (count < room && is_mine) {
             GLOBAL const double* spring = old.springs + 3 * (wide)(first + k);
             const KeptSpring one = {{spring[0], spring[1], spring[2]}, i, entry / ENTRY_UNIT};
@@ -129,9 +121,8 @@ KERNEL void move_grains(CarryShape shape, wide count, wide present, wide padded,
         moved[SPIN_PLANE * pitch + present + k] = absent;
         absent.w = 1;
         moved[MOTION_PLANE * pitch + present + k] = absent;
-        GLOBAL Quad* place = moved + present + k;
-        *place = absent;
-        *(GLOBAL wide*)&place->w = -1;
+        moved[present + k] = absent;
+        make_absent(moved + present + k);
     }
 }
 

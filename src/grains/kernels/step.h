@@ -18,7 +18,7 @@
 KERNEL void advance_grains(STEP_PARAMETERS) {
     GROUP_ARRAY(double, shared, SHARED_DOUBLES);
     const Arrays arrays = STEP_ARRAYS;
-    const Errand errand = {true, 0, beats[step.beat - 1]};
+    const Errand errand = {true, 0, step.beat == 0 ? step.earlier : beats[step.beat - 1]};
     if (open_beat(&step, beats, errand.before)) step_group(&step, arrays, errand, shared);
 }
 

@@ -194,7 +194,7 @@ FUNCTION bool is_in_part(const Stepping* step, Arrays arrays, int first, int end
 enum { SHARED_DOUBLES = 1 };
 
 FUNCTION void step_group(const Stepping* step, Arrays arrays, Errand errand, double* /*shared*/) {
-    const int begin = group_id() * step->tile;
+    const int begin = (int)step->first + group_id() * step->tile;
     const int end = least(begin + step->tile, (int)step->count);
     for (int first = begin; first < end; first += BATCH_GRAINS) {
         const int after = least(first + BATCH_GRAINS, end);

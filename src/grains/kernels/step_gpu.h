@@ -157,6 +157,6 @@ FUNCTION void step_group(const Stepping* step, Arrays arrays, Errand errand, LOC
         step_crowded_grain(step, arrays, errand, arrays.crowded[group_id()], shared);
     } else {
         step_grain(step, arrays, errand,
-                   (uint)(group_id() - step->crowded) * GROUP_SIZE + item_id());
+                   step->first + (uint)(group_id() - step->crowded) * GROUP_SIZE + item_id());
     }
 }

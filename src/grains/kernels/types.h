@@ -73,6 +73,7 @@ enum { INNER_SLICES, RIM_SLICES, ALL_SLICES };
 
 typedef struct {
     unsigned count, pitch;  ///< of the grains, and of the planes
+    unsigned first;         ///< a multiple of SPHERE_PADDING; the slots before it are left out
     unsigned wall_pitch;
     int slice_bits;
     int crowded;   ///< so many of a GPU's groups take one crowded grain each
@@ -98,14 +99,14 @@ typedef struct {
     double speed_per_unit;  ///< against the flow, that closes one unit of the skin in a step
     int strain;             ///< units in a step
     int beat;               ///< its own; it reads the one before
+    Beat earlier;           ///< which for beat 0 is this
 } Stepping;
 
 /// What `inspect` leaves in the plane of the places.
 enum { REPORT_FORCE_AND_VIRIAL, REPORT_TORQUE };
 
-/// Which of a pair answers for its spring: the later, also one whose partner is not this rank's
-/// own, or both.
-enum { LATER_SIDE, OWN_SIDE, BOTH_SIDES };
+/// Which of a pair answers for its spring. A ghost is never the later.
+enum { LATER_SIDE, BOTH_SIDES };
 
 typedef struct {
     unsigned pitch, wall_pitch;
@@ -134,11 +135,6 @@ typedef struct {
     unsigned slot;
     unsigned unused[3];
 } Traveller;
-
-/// With the lower faces and without the upper.
-typedef struct {
-    double low[3], high[3];
-} Territory;
 
 /// A ghost is the copy of another rank's grain. It has a passive tag and is not in GROUP_ALL, so it
 /// is never counted or lost. Its partners need only know whether it is frozen.

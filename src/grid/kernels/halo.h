@@ -11,6 +11,25 @@ FUNCTION void copy_number(GLOBAL void* to, wide at, GLOBAL const void* from, wid
     }
 }
 
+#if LANES > 1
+/// A core is bound by the lines that it waits for. So it sends for those of the next row, which
+/// lies so many bytes on, and writes whole lines without reading them.
+FUNCTION void stream_row(char* to, const char* from, wide bytes, wide to_next, wide from_next) {
+    constexpr wide line = 64;
+    for (wide n = 0; n < bytes; n += line) prefetch((const scalar*)(from + from_next + n));
+    prefetch((const scalar*)(to + to_next));
+    prefetch((const scalar*)(to + to_next + bytes - 1));
+    wide done = -(wide)to & (line - 1);
+    const wide end = done + (bytes - done) / line * line;
+    __builtin_memcpy(to, from, done);
+    for (real values; done < end; done += sizeof values) {
+        __builtin_memcpy(&values, from + done, sizeof values);
+        stream((scalar*)(to + done), values);
+    }
+    __builtin_memcpy(to + end, from + end, bytes - end);
+}
+#endif
+
 FUNCTION void move_bundle(Strides strides, Bundle bundle, int first_slot, int slots, bool is_single,
                           bool packs, GLOBAL void* array, GLOBAL void* message) {
     // A GPU's items take several short rows side by side.
@@ -24,6 +43,18 @@ FUNCTION void move_bundle(Strides strides, Bundle bundle, int first_slot, int sl
                                row / slots * (wide)strides.row +
                                (first_slot + row % slots) * (wide)strides.slot;
             const wide at = (wide)bundle.before * slots + ((wide)k * rows + row) * bundle.width;
+#if LANES > 1
+            if (bundle.streams) {
+                const wide size = is_single ? sizeof(float) : sizeof(double);
+                const wide bytes = size * bundle.width;
+                const wide slot = size * (wide)strides.slot;
+                char* const packed = (char*)message + size * at;
+                char* const spread = (char*)array + size * place;
+                packs ? stream_row(packed, spread, bytes, bytes, slot)
+                      : stream_row(spread, packed, bytes, slot, bytes);
+                continue;
+            }
+#endif
             for (int i = item_id() % abreast; i < bundle.width; i += GROUP_SIZE) {
                 if (packs) {
                     copy_number(message, at + i, array, place + i, is_single);

@@ -24,4 +24,9 @@ FUNCTION uint list_start(GLOBAL const uint* slices, int slice_bits, uint i) {
     return slices[i >> slice_bits] + (i & ((1U << slice_bits) - 1));
 }
 
+FUNCTION bool is_within(Territory land, Quad at) {
+    return at.x >= land.low[0] && at.x < land.high[0] && at.y >= land.low[1] &&
+           at.y < land.high[1] && at.z >= land.low[2] && at.z < land.high[2];
+}
+
 #endif

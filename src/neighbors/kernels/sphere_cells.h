@@ -26,7 +26,8 @@ FUNCTION uint first_bucket_of_row(GLOBAL const SphereLevel* level, int across, i
     return level->first_bucket + (uint)row * (uint)level->cells[0];
 }
 
-FUNCTION uint bucket_of_sphere(GLOBAL const SphereGrid* grid, Quad sphere) {
+FUNCTION uint bucket_of_sphere(GLOBAL const SphereGrid* grid, Quad sphere,
+                               GLOBAL const SphereTag* tag) {
     if (!(sphere.w >= 0)) return grid->bucket_count;
     GLOBAL const SphereLevel* level = grid->levels + grid->level_count - 1;
     while (level != grid->levels && sphere.w > level->largest_radius) --level;
@@ -34,7 +35,9 @@ FUNCTION uint bucket_of_sphere(GLOBAL const SphereGrid* grid, Quad sphere) {
     UNROLL for (int axis = 0; axis < 3; ++axis) {
         cell[axis] = least((int)place_in_fold(grid, level, sphere, axis), level->cells[axis] - 1);
     }
-    return first_bucket_of_row(level, cell[1], cell[2]) + cell[0];
+    const bool comes_first = grid->passive_buckets != 0 && (tag->id & PASSIVE_SPHERE) != 0;
+    return first_bucket_of_row(level, cell[1], cell[2]) + cell[0] -
+           (comes_first ? grid->passive_buckets : 0);
 }
 
 /// The cells along an axis that are within `reach` of a centre. They go round the fold.

@@ -8,8 +8,9 @@ KERNEL void clear_cells(wide count, GLOBAL uint* sizes) {
 }
 
 KERNEL void count_cells(GLOBAL const SphereGrid* grid, wide count, GLOBAL const Quad* places,
-                        GLOBAL uint* buckets, GLOBAL uint* ranks, GLOBAL uint* sizes) {
-    FOR_EACH_POINT (i, count) buckets[i] = bucket_of_sphere(grid, places[i]);
+                        GLOBAL const SphereTag* tags, GLOBAL uint* buckets, GLOBAL uint* ranks,
+                        GLOBAL uint* sizes) {
+    FOR_EACH_POINT (i, count) buckets[i] = bucket_of_sphere(grid, places[i], tags + i);
     FOR_EACH_POINT (i, count) ranks[i] = fetch_add(sizes + buckets[i], 1U);
 }
 
@@ -99,9 +100,12 @@ FUNCTION uint find_partners(Search search, uint i, Share share, Found found) {
     const Quad own = search.places[i];
     const Seeker seeker = {i, is_choosy(search, i), grid->periods,
                            quads_of(same_vector(own.x, own.y, own.z), splat(own.w + grid->skin))};
+    const int levels = grid->level_count;
+    const bool is_near_passive = grid->passive_buckets != 0 && !is_within(grid->core, own);
     uint turn = 0;
-    for (int number = 0; number < grid->level_count; ++number) {
-        GLOBAL const SphereLevel* level = grid->levels + number;
+    for (int pass = 0; pass < (is_near_passive ? 2 * levels : levels); ++pass) {
+        GLOBAL const SphereLevel* level = grid->levels + (pass < levels ? pass : pass - levels);
+        const uint back = pass < levels ? 0 : grid->passive_buckets;
         const double reach = own.w + grid->skin + level->largest_radius;
         const CellRange run = cells_around(grid, level, own, reach, 0);
         const CellRange across = cells_around(grid, level, own, reach, 1);
@@ -113,7 +117,8 @@ FUNCTION uint find_partners(Search search, uint i, Share share, Found found) {
                 if (found.count > found.enough) return found.count;
                 if (turn++ % share.items != share.item) continue;
                 const uint row = first_bucket_of_row(level, cell_in(across, b, level->cells[1]),
-                                                     cell_in(along, c, level->cells[2]));
+                                                     cell_in(along, c, level->cells[2])) -
+                                 back;
                 search_buckets(search, &seeker, row + run.first, row + end, &found);
                 if (folded > 0) search_buckets(search, &seeker, row, row + folded, &found);
             }
