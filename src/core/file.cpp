@@ -72,8 +72,9 @@ void write_whole(const fs::path& path, std::string_view content) {
     write_together(Ranks::alone(), path, [&](OutputFile& file) { file.write(content); });
 }
 
-bool is_unfinished(const fs::path& path) {
-    return fnmatch("*.[0-9]*-[0-9]*.part", path.filename().c_str(), 0) == 0;
+bool is_unfinished(const fs::path& path, std::string_view process) {
+    return fnmatch(fmt::format("*.{}-[0-9]*.part", process).c_str(), path.filename().c_str(), 0) ==
+           0;
 }
 
 void write_together(const Ranks& ranks, const fs::path& path,

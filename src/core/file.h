@@ -25,8 +25,9 @@ void write_whole(const std::filesystem::path& path,
                  const std::function<void(const std::filesystem::path&)>& write);
 void write_whole(const std::filesystem::path& path, std::string_view content);
 
-/// Whether it is such a temporary file, which stays if its process is killed.
-bool is_unfinished(const std::filesystem::path& path);
+/// Whether it is such a temporary file, which stays if its process is killed. `process` is a
+/// pattern for that one's id.
+bool is_unfinished(const std::filesystem::path& path, std::string_view process = "[0-9]*");
 
 /// Returns when a file, or the names in a folder, would survive a loss of power. Throws Error
 /// `write_failed`.

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <fstream>
 #include <string>
 
 #include "core/file.h"
@@ -26,6 +28,17 @@ void rename_if_there(const fs::path& from, const fs::path& to) {
     if (cause) fail_to_write(to, cause);
 }
 
+/// Only those of one process, since the folders below may be other runs'.
+void remove_unfinished_below(const fs::path& folder, pid_t process) {
+    const std::string id = std::to_string(process);
+    std::error_code stays;
+    for (fs::recursive_directory_iterator entry(
+             folder, fs::directory_options::skip_permission_denied, stays);
+         entry != fs::end(entry); entry.increment(stays)) {
+        if (is_unfinished(*entry, id) && entry->is_regular_file(stays)) fs::remove(*entry, stays);
+    }
+}
+
 }  // namespace
 
 CheckpointFolder::~CheckpointFolder() {
@@ -43,8 +56,13 @@ void CheckpointFolder::require_free() const {
 }
 
 void CheckpointFolder::claim() {
-    if (!lock_) lock_ = FileLock::take(lock_path());
+    if (lock_) return;
+    lock_ = FileLock::take(lock_path());
     if (!lock_) refuse();
+    // The lock's file names its holder, and outlives only one that is killed.
+    if (pid_t killed = 0; std::ifstream(lock_path()) >> killed)
+        remove_unfinished_below(folder_, killed);
+    std::ofstream(lock_path()) << getpid() << '\n';
 }
 
 void CheckpointFolder::claim_alone() {

@@ -11,7 +11,7 @@ import time
 
 import pytest
 from outputs import DEVICE, GRAINS, HYDRO, MHD, NETWORK, SAVES, answers_in, differing, files_in
-from processes import PATIENCE_SECONDS, is_alive, ranks_of, started, wait_until
+from processes import PATIENCE_SECONDS, is_alive, ranks_of, started, wait_for, wait_until
 
 KILLS = int(os.environ.get("WHORL_KILLS", "16"))
 SEED = int(os.environ.get("WHORL_SEED", "1"))
@@ -56,6 +56,17 @@ def kill_once(whorl, arguments, seconds, draws):
             job.wait(timeout=PATIENCE_SECONDS)
             wait_until(lambda: not any(map(is_alive, ranks)))
     return job.returncode != 0
+
+
+def test_a_killed_run_s_unfinished_files_go_and_others_stay(whorl):
+    with started(whorl, *HYDRO, "--steps", 10**9, "--checkpoint-every", 5) as job:
+        wait_for(whorl.folder / "checkpoint.h5")
+    own, other = (whorl.folder / f"a/b/c.slice.{pid}-3.part" for pid in (job.pid, f"1{job.pid}"))
+    own.parent.mkdir(parents=True)
+    own.touch()
+    other.touch()
+    whorl(*HYDRO, "--resume")
+    assert list(own.parent.iterdir()) == [other]
 
 
 @pytest.mark.parametrize("name", CASES)
