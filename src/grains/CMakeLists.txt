@@ -17,9 +17,9 @@ target_link_libraries(whorl_grains PUBLIC whorl_grid whorl_neighbors whorl_tune 
 whorl_add_kernels(TARGET whorl_grains NAME grains_step SOURCE grains/kernels/step.h
     KERNELS advance_grains inspect_grains)
 whorl_add_kernels(TARGET whorl_grains NAME grains_carry SOURCE grains/kernels/carry.h NO_VECTORS
-    KERNELS pick_grains keep_springs name_springs move_grains restore_springs)
+    KERNELS pick_grains sight_grains keep_springs name_springs move_grains restore_springs)
 whorl_add_kernels(TARGET whorl_grains NAME grains_ghosts SOURCE grains/kernels/ghosts.h
-    KERNELS put_grains dismiss_ghosts tag_ghosts follow_sort
+    KERNELS put_grains dismiss_ghosts seat_ghosts follow_sort
             post_beat pack_ghosts unpack_ghosts)
 whorl_add_kernels(TARGET whorl_grains NAME grains_totals SOURCE grains/kernels/totals.h NO_VECTORS
     KERNELS total_grains total_parts)

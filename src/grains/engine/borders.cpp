@@ -1,7 +1,6 @@
 #include "grains/engine/borders.h"
 
 #include <algorithm>
-#include <bit>
 #include <utility>
 
 #include "device/capacity.h"
@@ -15,8 +14,6 @@ constexpr std::string_view ghosts_name = "the grains near other ranks";
 constexpr std::size_t ghost_bytes = GRAIN_PLANES * sizeof(Quad);
 /// The cuts move when the fullest rank has so much more than when they were made.
 constexpr double most_drift = 1.04;
-
-Triple centre_of(const Traveller& grain) { return xyz(grain.planes[PLACE_PLANE]); }
 
 Traveller absent_ghost(std::uint32_t id, std::uint32_t slot) {
     Traveller grain{};
@@ -73,16 +70,14 @@ private:
 
 }  // namespace
 
-std::vector<KeptSpring> by_slots(std::vector<KeptSpring> named, const SlotMap& slots) {
+std::vector<KeptSpring> with_slots(std::vector<KeptSpring> named, const SlotMap& slots) {
     std::size_t kept = 0;
-    for (KeptSpring spring : named) {
-        const bool is_wall = spring.other >= WALL_AS_ID;
-        const auto grain = slots.find(spring.grain);
-        const auto other = slots.find(is_wall ? spring.grain : spring.other);
-        if (grain == slots.end() || other == slots.end()) continue;
-        spring.grain = grain->second;
-        spring.other = is_wall ? spring.other - WALL_AS_ID + WALL_AS_OTHER : other->second;
-        named[kept++] = spring;
+    for (KeptSpring one : named) {
+        if (!slots.contains(one.grain)) one = reversed(one);
+        if (const auto slot = slots.find(one.grain); slot != slots.end()) {
+            one.grain = slot->second;
+            named[kept++] = one;
+        }
     }
     named.resize(kept);
     return named;
@@ -99,7 +94,7 @@ Borders::Borders(device::Device& device, const grid::Partition& partition, devic
       ranks_(*partition.ranks),
       put_(program, "put_grains"),
       dismiss_(program, "dismiss_ghosts"),
-      tag_(program, "tag_ghosts"),
+      seat_(program, "seat_ghosts"),
       follow_(program, "follow_sort"),
       post_beat_(program, "post_beat"),
       pack_(program, "pack_ghosts"),
@@ -191,7 +186,7 @@ std::vector<KeptSpring> Borders::send_springs(std::vector<KeptSpring> named,
     return joined(ranks_.trade(std::move(out)));
 }
 
-std::vector<SphereTag> Borders::name_ghosts(std::span<const Traveller> own, const Rules& rules,
+std::vector<SphereTag> Borders::name_ghosts(std::span<const Sighting> own, const Rules& rules,
                                             double reach) {
     const Atlas atlas(cuts_, rules, reach);
     const Territory home = atlas.land_of(ranks_.rank());
@@ -201,8 +196,8 @@ std::vector<SphereTag> Borders::name_ghosts(std::span<const Traveller> own, cons
     for (int other = 0; other < ranks_.count(); ++other) {
         const Territory land = atlas.land_of(other);
         if (other == ranks_.rank() || !atlas.are_near(home, land)) continue;
-        for (const Traveller& grain : own) {
-            const auto [x, y, z] = centre_of(grain);
+        for (const Sighting& grain : own) {
+            const auto [x, y, z] = grain.centre;
             if (!atlas.are_near({{x, y, z}, {x, y, z}}, land)) continue;
             out[other].push_back(grain.tag);
             sent_.push_back(grain.slot);
@@ -218,14 +213,16 @@ std::vector<SphereTag> Borders::name_ghosts(std::span<const Traveller> own, cons
 }
 
 void Borders::fetch_ghosts(Store& store, std::span<const SphereTag> tags, const Rules& rules) {
-    device::make_room(device_, slots_, sent_.size() + ghost_count(), ghosts_name);
-    device::make_room(device_, ghost_tags_, tags.size(), ghosts_name);
-    device::make_room(device_, order_, tags.size(), ghosts_name);
+    const auto first = static_cast<Word>(store.count);
+    ghost_count_ = tags.size();
+    store.grow_to(first + ghost_count_);
+    device::make_room(device_, slots_, sent_.size() + ghost_count_, ghosts_name);
+    device::make_room(device_, ghost_tags_, ghost_count_, ghosts_name);
+    device::make_room(device_, order_, ghost_count_, ghosts_name);
     slots_.write(sent_);
-    slots_.write(ghost_slots_, sent_.size());
     ghost_tags_.write(tags);
-    tag_(neighbors::groups_for(tags.size()), std::ssize(tags), std::ssize(sent_), slots_,
-         ghost_tags_, store.tags, order_);
+    seat_(neighbors::groups_for(ghost_count_), std::ssize(tags), std::ssize(sent_), first,
+          ghost_tags_, store.tags, slots_, order_);
     send_ghosts(store, rules, false);
     take_ghosts(store);
 }
@@ -236,46 +233,30 @@ Territory Borders::core(const Rules& rules, double reach) const {
 
 std::vector<KeptSpring> Borders::migrate(Store& store, Contacts& contacts, const Rules& rules,
                                          double reach, SlotMap& slots) {
-    slots.reserve(slots.size() + ghost_count() * 5 / 4);
-    for (std::size_t n = 0; n < ghost_count(); ++n) slots.emplace(ghost_ids_[n], ghost_slots_[n]);
-    std::size_t count = store.count;
-    const auto slot_for = [&](Word id) {
-        const auto [known, is_new] = slots.try_emplace(id, static_cast<Word>(count));
-        if (is_new) ++count;
-        return known->second;
-    };
-
-    std::vector<Traveller> near = contacts.pick(store, core(rules, reach));
+    const Territory home = cuts_.territory_of(ranks_.rank());
     std::vector<Traveller> leaving;
     std::vector<Traveller> changes;
     SlotMap new_owners;
-    std::erase_if(near, [&](const Traveller& grain) {
-        const int owner = cuts_.owner_of(centre_of(grain));
-        if (owner == ranks_.rank()) return false;
+    for (const Traveller& grain : contacts.pick(store, home)) {
+        const int owner = cuts_.owner_of(xyz(grain.planes[PLACE_PLANE]));
+        if (owner == ranks_.rank()) continue;
         new_owners[grain.tag.id] = owner;
-        slots[grain.tag.id] = grain.slot;
         leaving.push_back(grain);
         changes.push_back(absent_ghost(grain.tag.id, grain.slot));
-        return true;
-    });
-    std::vector<KeptSpring> springs =
-        send_springs(contacts.name_springs(store, cuts_.territory_of(ranks_.rank())), new_owners);
-    const auto owner_of = [&](const Traveller& grain) { return new_owners[grain.tag.id]; };
-    for (Traveller& grain : ranks_.deal(std::move(leaving), owner_of)) {
-        grain.slot = slot_for(grain.tag.id);
-        changes.push_back(grain);
-        near.push_back(grain);
     }
-
-    dismiss_(neighbors::groups_for(ghost_count()), static_cast<Count>(ghost_count()), store.now);
-    const std::vector<SphereTag> tags = name_ghosts(near, rules, reach);
-    ghost_ids_.resize(tags.size());
-    ghost_slots_.resize(tags.size());
-    std::ranges::transform(tags, ghost_ids_.begin(), &SphereTag::id);
-    std::ranges::transform(ghost_ids_, ghost_slots_.begin(), slot_for);
+    std::vector<KeptSpring> springs = send_springs(contacts.name_springs(store, home), new_owners);
+    const auto owner_of = [&](const Traveller& grain) { return new_owners[grain.tag.id]; };
+    auto count = static_cast<Word>(store.count);
+    for (Traveller& grain : ranks_.deal(std::move(leaving), owner_of)) {
+        slots[grain.tag.id] = grain.slot = count++;
+        changes.push_back(grain);
+    }
     store.grow_to(count);
     put(store, changes);
-    fetch_ghosts(store, tags, rules);
+
+    dismiss_(neighbors::groups_for(ghost_count_), static_cast<Count>(ghost_count_), store.now);
+    fetch_ghosts(store, name_ghosts(contacts.sight(store, core(rules, reach)), rules, reach),
+                 rules);
     return springs;
 }
 
@@ -286,22 +267,21 @@ void Borders::follow_sort(const Store& store, const Contacts& contacts) {
     rim_.write(clear);
     follow_(neighbors::groups_for(count), static_cast<Count>(count), std::ssize(sent_),
             contacts.lists.destinations(), slots_, rim_, order_);
-    ghost_slots_ = slots_.read(sent_.size(), ghost_count());
     if (evenest_ == 0) evenest_ = unevenness(store.count - ghost_count());
 }
 
 void Borders::rename_ghosts(Store& store) {
     const std::vector<SphereTag> tags = store.tags.read(0, store.count);
-    const std::vector<Word> sent = slots_.read(0, sent_.size());
+    const std::vector<Word> slots = slots_.read(0, sent_.size() + ghost_count());
     std::vector<std::vector<Word>> out(ranks_.count());
-    auto slot = sent.begin();
+    auto slot = slots.begin();
     for (const auto& link : links_) {
         for (std::size_t n = 0; n < link.sent; ++n) out[link.rank].push_back(tags[*slot++].id);
     }
-    ghost_ids_ = joined(ranks_.trade(std::move(out)));
+    const std::vector<Word> ids = joined(ranks_.trade(std::move(out)));
     std::vector<Traveller> ghosts;
     for (std::size_t n = 0; n < ghost_count(); ++n)
-        ghosts.push_back(absent_ghost(ghost_ids_[n], ghost_slots_[n]));
+        ghosts.push_back(absent_ghost(ids[n], slots[sent_.size() + n]));
     put(store, ghosts);
 }
 

@@ -15,14 +15,18 @@ namespace whorl::grains {
 /// From a grain's id.
 using SlotMap = std::unordered_map<std::uint32_t, std::uint32_t>;
 
-/// Springs by ids become springs by slots. One with a grain that has no slot is dropped.
-std::vector<KeptSpring> by_slots(std::vector<KeptSpring> named, const SlotMap& slots);
+/// Of the other grain, by the same names.
+inline KeptSpring reversed(const KeptSpring& one) {
+    return {{-one.spring[0], -one.spring[1], -one.spring[2]}, one.other, one.grain};
+}
+
+/// Springs by ids get a slot for their grain, or else are reversed and get one, or are dropped.
+std::vector<KeptSpring> with_slots(std::vector<KeptSpring> named, const SlotMap& slots);
 
 /// What a rank's store has to do with the others': it has the grains of its territory, and ghosts
 /// of those within reach of that, in its first slots. All ranks make the same calls.
 ///
-/// Grains change hands only when the lists are rebuilt. One that the store knows keeps its slot
-/// then, as a ghost or its own, so that the springs which are kept by slots stay right.
+/// Grains change hands only when the lists are rebuilt, and then all ghosts are made anew.
 class Borders {
 public:
     Borders(device::Device& device, const grid::Partition& partition);
@@ -36,9 +40,8 @@ public:
     void write(Store& store, Particles& particles, const Periods& periods);
     [[nodiscard]] const Cuts& cuts() const { return cuts_; }
 
-    /// After `keep_springs`, hands over the grains that have left, and takes in new ones and
-    /// ghosts. `slots` gets all of these, and the old ghosts. Returns the springs that have come
-    /// along, by ids.
+    /// After `keep_springs`, hands over the grains that have left, and takes in ghosts and new
+    /// grains. `slots` gets the latter. Returns the springs that have come along, by ids.
     std::vector<KeptSpring> migrate(Store& store, Contacts& contacts, const Rules& rules,
                                     double reach, SlotMap& slots);
     /// Out of reach of all other ranks.
@@ -56,7 +59,7 @@ public:
     /// Of that step on all ranks, after `post_beat`.
     [[nodiscard]] Beat agreed_beat();
     [[nodiscard]] const device::Buffer<std::uint32_t>& rim() const { return rim_; }
-    [[nodiscard]] std::size_t ghost_count() const { return ghost_ids_.size(); }
+    [[nodiscard]] std::size_t ghost_count() const { return ghost_count_; }
 
     void keep(auto& archive) { archive("cuts", cuts_)("evenest", evenest_); }
 
@@ -70,7 +73,7 @@ private:
     [[nodiscard]] double unevenness(std::size_t own) const;
     std::vector<KeptSpring> send_springs(std::vector<KeptSpring> named, const SlotMap& new_owners);
     /// Plans the exchange of the ghosts, and returns their tags.
-    std::vector<SphereTag> name_ghosts(std::span<const Traveller> own, const Rules& rules,
+    std::vector<SphereTag> name_ghosts(std::span<const Sighting> own, const Rules& rules,
                                        double reach);
     void fetch_ghosts(Store& store, std::span<const SphereTag> tags, const Rules& rules);
     /// Returns how many slots this rank's store then has.
@@ -87,7 +90,7 @@ private:
 
     device::Kernel<Count, Word, const Traveller*, Quad*, SphereTag*> put_;
     device::Kernel<Count, Quad*> dismiss_;
-    device::Kernel<Count, Count, const Word*, const SphereTag*, SphereTag*, Word*> tag_;
+    device::Kernel<Count, Count, Word, const SphereTag*, SphereTag*, Word*, Word*> seat_;
     device::Kernel<Count, Count, const Word*, Word*, Word*, Word*> follow_;
     device::Kernel<Beat*, Beat*> post_beat_;
     device::Kernel<Count, Count, Word, Word, int, const Word*, const Quad*, const void*> pack_;
@@ -98,7 +101,7 @@ private:
     std::vector<grid::Link> links_;
     grid::Exchange exchange_;
     std::vector<Word> sent_;  ///< slots, link after link, as they were before the sort
-    std::vector<Word> ghost_ids_, ghost_slots_;
+    std::size_t ghost_count_ = 0;
     device::Buffer<Word> slots_{device_, 0};  ///< those sent, and then the ghosts'
     device::Buffer<Word> order_{device_, 0};  ///< of the ghosts by their slots, once sorted
     bool streams_ = false;                    ///< of the exchange that is under way

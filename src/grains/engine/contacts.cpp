@@ -29,6 +29,7 @@ Contacts::Contacts(device::Device& device, device::Program& program)
       wall_springs(device, 0),
       device_(device),
       pick_(program, "pick_grains"),
+      sight_(program, "sight_grains"),
       name_(program, "name_springs"),
       keep_(program, "keep_springs"),
       move_(program, "move_grains"),
@@ -62,6 +63,14 @@ std::vector<Traveller> Contacts::pick(const Store& store, const Territory& core,
               store.tags, room, picked_, counter_);
     });
     return picked_.read(0, count);
+}
+
+std::vector<Sighting> Contacts::sight(const Store& store, const Territory& core) {
+    const std::size_t count = collect(sighted_, [&](Word room) {
+        sight_(groups_for(store.count), core, static_cast<Count>(store.count),
+               static_cast<Word>(store.pitch), store.now, store.tags, room, sighted_, counter_);
+    });
+    return sighted_.read(0, count);
 }
 
 void Contacts::launch_keep(const Store& store, const Rules& rules, int sides, Word room) {
@@ -112,20 +121,22 @@ void Contacts::rebuild(Store& store, const Rules& rules, const SphereGrid& grid,
     }
     wall_pitch = store.pitch;
     device::make_room(device_, wall_springs, 3 * wall_pitch * rules.wall_slots, springs_name);
-    const auto restore = [&](const device::Buffer<KeptSpring>& kept, std::size_t count) {
+    const auto restore = [&](const device::Buffer<KeptSpring>& kept, std::size_t count,
+                             bool by_ids) {
         restore_(groups_for(count), shape_for(store, rules), static_cast<Count>(count),
-                 static_cast<Word>(present), kept, lists.destinations(), lists.firsts(),
-                 lists.slices(), lists.entries(), springs, wall_springs);
+                 static_cast<Word>(present), by_ids ? 1 : 0, kept, lists.destinations(),
+                 store.spare_tags, store.tags, lists.firsts(), lists.slices(), lists.entries(),
+                 springs, wall_springs);
     };
-    restore(kept_, kept_count_);
+    restore(kept_, kept_count_, false);
     device::make_room(device_, travelling_, more.size(), springs_name);
     travelling_.write(more);
-    restore(travelling_, more.size());
+    restore(travelling_, more.size(), true);
 }
 
 std::size_t Contacts::bytes() const {
     return lists.bytes() + springs.bytes() + wall_springs.bytes() + kept_.bytes() +
-           travelling_.bytes() + picked_.bytes();
+           travelling_.bytes() + picked_.bytes() + sighted_.bytes();
 }
 
 }  // namespace whorl::grains

@@ -19,6 +19,7 @@ public:
 
     /// The own grains outside `core`, in no order. Of those, about `share`, chosen by their ids.
     std::vector<Traveller> pick(const Store& store, const Territory& core, double share = 1);
+    std::vector<Sighting> sight(const Store& store, const Territory& core);
 
     /// Sets the springs that live on by these rules aside.
     void keep_springs(const Store& store, const Rules& rules);
@@ -26,7 +27,8 @@ public:
     std::vector<KeptSpring> name_springs(const Store& store, const Territory& land);
 
     /// Sorts the store, drops its absent grains and lists the others. The springs that were kept
-    /// and `more` go into the new lists. It overwrites `store.next`.
+    /// and `more`, which name their others by ids, go into the new lists. It overwrites
+    /// `store.next`.
     void rebuild(Store& store, const Rules& rules, const SphereGrid& grid,
                  std::span<const KeptSpring> more);
 
@@ -56,6 +58,8 @@ private:
     device::Kernel<Territory, Word, Word, Count, Word, const Quad*, const SphereTag*, Word,
                    Traveller*, Word*>
         pick_;
+    device::Kernel<Territory, Count, Word, const Quad*, const SphereTag*, Word, Sighting*, Word*>
+        sight_;
     device::Kernel<Territory, Count, Word, const KeptSpring*, const Quad*, const SphereTag*, Word,
                    KeptSpring*, Word*>
         name_;
@@ -65,10 +69,11 @@ private:
     device::Kernel<CarryShape, Count, Count, Count, const Word*, const Quad*, const SphereTag*,
                    Quad*, SphereTag*>
         move_;
-    device::Kernel<CarryShape, Count, Word, const KeptSpring*, const Word*, const Word*,
-                   const Word*, Word*, double*, double*>
+    device::Kernel<CarryShape, Count, Word, int, const KeptSpring*, const Word*, const SphereTag*,
+                   const SphereTag*, const Word*, const Word*, Word*, double*, double*>
         restore_;
     device::Buffer<Traveller> picked_{device_, 0};
+    device::Buffer<Sighting> sighted_{device_, 0};
     device::Buffer<KeptSpring> kept_{device_, 0}, travelling_{device_, 0};
     device::Buffer<Word> counter_{device_, 1};
     std::size_t kept_count_ = 0;

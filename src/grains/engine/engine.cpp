@@ -154,7 +154,7 @@ void Engine::relist(std::vector<KeptSpring> springs, SlotMap slots) {
     SphereGrid grid =
         neighbors::plan_grid(sizes_.scaled(share), sampled_places_, rules_.periods, margin_.skin);
     if (borders_) grid = neighbors::with_passive_first(grid, borders_->core(rules_, reach));
-    contacts_.rebuild(store_, rules_, grid, by_slots(std::move(springs), slots));
+    contacts_.rebuild(store_, rules_, grid, with_slots(std::move(springs), slots));
     if (borders_) borders_->follow_sort(store_, contacts_);
 }
 

@@ -61,9 +61,7 @@ std::vector<KeptSpring> read_springs(const Recall& recall, const Ranks& ranks) {
 std::vector<KeptSpring> sent_to_owners(std::vector<KeptSpring> springs, const Particles& particles,
                                        const Cuts& cuts, Ranks& ranks) {
     for (std::size_t n = 0, count = springs.size(); n < count; ++n) {
-        const auto [spring, grain, other] = springs[n];
-        if (other < WALL_AS_ID)
-            springs.push_back({{-spring[0], -spring[1], -spring[2]}, other, grain});
+        if (springs[n].other < WALL_AS_ID) springs.push_back(reversed(springs[n]));
     }
     std::vector<std::uint32_t> last_ids =
         ranks.pool(std::vector{particles.empty() ? 0 : particles.back().id});

@@ -2,14 +2,17 @@
 #include "grains/kernels/marks.h"
 #include "neighbors/kernels/nearest.h"
 
+FUNCTION bool is_own_outside(Territory land, GLOBAL const Quad* state, uint pitch, uint i) {
+    return !is_within(land, state[i]) && is_own(state, pitch, i);
+}
+
 /// The own grains outside `core` whose id times `factor` is at most `limit`, in no order. Adds
 /// their number to `total`; if that exceeds `room`, the host makes more and asks again.
 KERNEL void pick_grains(Territory core, uint factor, uint limit, wide count, uint pitch,
                         GLOBAL const Quad* state, GLOBAL const SphereTag* tags, uint room,
                         GLOBAL Traveller* picked, GLOBAL uint* total) {
     FOR_EACH_POINT (i, count) {
-        if (tags[i].id * factor > limit || is_within(core, state[i]) || !is_own(state, pitch, i))
-            continue;
+        if (tags[i].id * factor > limit || !is_own_outside(core, state, pitch, (uint)i)) continue;
         const uint at = fetch_add(total, 1U);
         if (at >= room) continue;
         UNROLL for (int plane = 0; plane < GRAIN_PLANES; ++plane) {
@@ -17,6 +20,18 @@ KERNEL void pick_grains(Territory core, uint factor, uint limit, wide count, uin
         }
         picked[at].tag = tags[i];
         picked[at].slot = (uint)i;
+    }
+}
+
+/// Likewise, all of them.
+KERNEL void sight_grains(Territory core, wide count, uint pitch, GLOBAL const Quad* state,
+                         GLOBAL const SphereTag* tags, uint room, GLOBAL Sighting* sighted,
+                         GLOBAL uint* total) {
+    FOR_EACH_POINT (i, count) {
+        if (!is_own_outside(core, state, pitch, (uint)i)) continue;
+        const uint at = fetch_add(total, 1U);
+        const Sighting one = {{state[i].x, state[i].y, state[i].z}, tags[i], (uint)i, 0};
+        if (at < room) sighted[at] = one;
     }
 }
 
@@ -77,10 +92,6 @@ KERNEL void keep_springs(CarryShape shape, wide count, GLOBAL const Quad* state,
     FOR_EACH_POINT (i, count) at += collect_springs(old, (uint)i, kept + at, room - at);
 }
 
-FUNCTION bool is_leaving(Territory land, GLOBAL const Quad* state, uint pitch, uint i) {
-    return !is_within(land, state[i]) && is_own(state, pitch, i);
-}
-
 /// Of the kept springs, those of the own grains outside `land`, by ids. Counted like `pick_grains`.
 KERNEL void name_springs(Territory land, wide count, uint pitch, GLOBAL const KeptSpring* kept,
                          GLOBAL const Quad* state, GLOBAL const SphereTag* tags, uint room,
@@ -88,8 +99,8 @@ KERNEL void name_springs(Territory land, wide count, uint pitch, GLOBAL const Ke
     FOR_EACH_POINT (n, count) {
         KeptSpring one = kept[n];
         const bool is_wall = one.other >= WALL_AS_OTHER;
-        if (!is_leaving(land, state, pitch, one.grain) &&
-            (is_wall || !is_leaving(land, state, pitch, one.other))) {
+        if (!is_own_outside(land, state, pitch, one.grain) &&
+            (is_wall || !is_own_outside(land, state, pitch, one.other))) {
             continue;
         }
         one.grain = tags[one.grain].id & ~PASSIVE_SPHERE;
@@ -140,24 +151,46 @@ FUNCTION void restore_side(CarryShape shape, GLOBAL const uint* firsts, GLOBAL c
     }
 }
 
-KERNEL void restore_springs(CarryShape shape, wide count, uint present,
+/// Or a number beyond all slots.
+FUNCTION uint partner_with_id(CarryShape shape, GLOBAL const uint* firsts,
+                              GLOBAL const uint* slices, GLOBAL uint* entries,
+                              GLOBAL const SphereTag* tags, uint i, uint id) {
+    GLOBAL uint* list = entries + list_start(slices, shape.slice_bits, i);
+    for (uint at = firsts[i]; at < firsts[i + 1]; ++at, list += 1 << shape.slice_bits) {
+        const uint j = glance(list) / ENTRY_UNIT;
+        if (((tags[j].id ^ id) & ~PASSIVE_SPHERE) == 0) return j;
+    }
+    return ~0U;
+}
+
+/// With `by_ids`, that is how the springs name their others. A grain whose slot is gone is looked
+/// for by its id too: a ghost, or one that has changed hands, comes again in a new slot.
+KERNEL void restore_springs(CarryShape shape, wide count, uint present, int by_ids,
                             GLOBAL const KeptSpring* kept, GLOBAL const uint* destinations,
+                            GLOBAL const SphereTag* old_tags, GLOBAL const SphereTag* tags,
                             GLOBAL const uint* firsts, GLOBAL const uint* slices,
                             GLOBAL uint* entries, GLOBAL double* springs,
                             GLOBAL double* wall_springs) {
+    const uint first_wall = by_ids ? WALL_AS_ID : (uint)WALL_AS_OTHER;
     FOR_EACH_POINT (n, count) {
         const KeptSpring one = kept[n];
-        const uint i = destinations[one.grain];
-        if (i >= present) continue;
-        if (one.other >= WALL_AS_OTHER) {
+        uint i = destinations[one.grain];
+        if (one.other >= first_wall) {
+            if (i >= present) continue;
             UNROLL for (int axis = 0; axis < 3; ++axis) {
-                const wide plane = 3 * (one.other - WALL_AS_OTHER) + axis;
+                const wide plane = 3 * (one.other - first_wall) + axis;
                 wall_springs[plane * shape.wall_pitch + i] = one.spring[axis];
             }
             continue;
         }
-        const uint j = destinations[one.other];
-        if (j >= present) continue;
+        uint j = by_ids ? ~0U : destinations[one.other];
+        if (i < present && j >= present) {
+            const uint id = by_ids ? one.other : old_tags[one.other].id;
+            j = partner_with_id(shape, firsts, slices, entries, tags, i, id);
+        } else if (i >= present && j < present) {
+            i = partner_with_id(shape, firsts, slices, entries, tags, j, old_tags[one.grain].id);
+        }
+        if (i >= present || j >= present) continue;
         restore_side(shape, firsts, slices, entries, springs, i, j, one, 1);
         restore_side(shape, firsts, slices, entries, springs, j, i, one, -1);
     }

@@ -14,17 +14,18 @@ KERNEL void put_grains(wide count, uint pitch, GLOBAL const Traveller* grains, G
     }
 }
 
-/// The next sort drops those that do not come again.
 KERNEL void dismiss_ghosts(wide count, GLOBAL Quad* state) {
     FOR_EACH_POINT (i, count) make_absent(state + i);
 }
 
-KERNEL void tag_ghosts(wide count, wide sent, GLOBAL const uint* slots,
-                       GLOBAL const SphereTag* theirs, GLOBAL SphereTag* tags, GLOBAL uint* order) {
+/// The new ghosts take the slots from `first` on.
+KERNEL void seat_ghosts(wide count, wide sent, uint first, GLOBAL const SphereTag* theirs,
+                        GLOBAL SphereTag* tags, GLOBAL uint* slots, GLOBAL uint* order) {
     FOR_EACH_POINT (n, count) {
         SphereTag tag = theirs[n];
         tag.id |= PASSIVE_SPHERE;
-        tags[slots[sent + n]] = tag;
+        tags[first + n] = tag;
+        slots[sent + n] = first + (uint)n;
         order[n] = (uint)n;
     }
 }

@@ -136,6 +136,13 @@ typedef struct {
     unsigned unused[3];
 } Traveller;
 
+/// Enough to tell which ranks need a ghost of a grain.
+typedef struct {
+    double centre[3];
+    SphereTag tag;
+    unsigned slot, unused;
+} Sighting;
+
 /// A ghost is the copy of another rank's grain. It has a passive tag and is not in GROUP_ALL, so it
 /// is never counted or lost. Its partners need only know whether it is frozen.
 #define GHOST_GROUPS(groups, frozen) ((groups) & (frozen) ? (frozen) & ~1U : 0U)
