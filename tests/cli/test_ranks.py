@@ -11,11 +11,24 @@ import h5py
 import numpy as np
 import pytest
 from bed import BED, DATA, PAIRS, SPHERES, lines_of
-from outputs import DEVICE, GRAINS, HYDRO, MHD, SAVES, answers_in, datasets_in, differing, files_in
+from outputs import (
+    DEVICE,
+    GRAINS,
+    HYDRO,
+    MHD,
+    MILL,
+    SAVES,
+    answers_in,
+    datasets_in,
+    differing,
+    files_in,
+)
 from processes import PATIENCE_SECONDS, ranks_of, started, wait_for
 from watched import watching
 
 WALLS = (*MHD, "z_boundary=walls")
+# Its halo's rows are cut, and a CPU writes them past its caches.
+WIDE = (*MHD, "AC_ngrid={301,13,16}", "AC_max_steps=1")
 # So the device halts in the middle of a batch.
 PAUSED_BY_TIME = ("AC_save_steps=0", "AC_bin_steps=0", "AC_slice_steps=0", "AC_slice_save_t=0.4")
 
@@ -48,6 +61,8 @@ def compare_with_one_process(whorl, run, ranks, *arguments):
         ((*HYDRO, "x_cells=21", "y_cells=14", "walls=mirror"), 6, "3x2"),
         (MHD, 2, "1x1x2"),
         ((*MHD, "AC_ngrid={100,13,9}", "--precision", "single"), 3, "3"),
+        (WIDE, 2, "1x1x2"),
+        ((*WIDE, "--precision", "single"), 2, "1x1x2"),
         (WALLS, 8, "2x2x2"),
         ((*MHD, *PAUSED_BY_TIME, "x_boundary=walls"), 4, "2x1x2"),
         ((*WALLS, "init=explosion", "AC_ampl_uu=0.1", "AC_ampl_lnrho=0"), 4, "1x1x4"),
@@ -72,6 +87,15 @@ def test_grains_have_the_same_bits(placed, blocks):
 def script(whorl, text):
     (whorl.folder / "in").write_text(lines_of(text))
     return ("run", "in", *DEVICE)
+
+
+def test_ghosts_that_go_past_the_caches(placed):
+    gas = MILL.with_name("gas.in").read_text()
+    crowd = gas.replace("sc 0.4", "sc 1.1").replace("0 4 0 4 0 4", "0 30 0 30 0 30")
+    (placed.folder / "in").write_text(crowd)
+    run = ("run", "in", "--steps", 5, "--device", "cpu", "--tuning", "stream_from=25")
+    one, many = compare_with_one_process(placed, run, 3)
+    assert one == many
 
 
 def test_grains_are_read_made_and_lost_as_by_one_process(whorl):
