@@ -55,9 +55,9 @@ TEST(Crew, AWaitingMateHelpsAndEachTaskIsDoneOnce) {
 
 TEST(Crew, HasAtMostSixteenAndOnlyThoseWithATicket) {
     std::vector<std::unique_ptr<Member>> members;
-    std::vector<Ticket> tickets;
-    for (int n = 0; n < 19; ++n)
-        tickets.push_back(members.emplace_back(std::make_unique<Member>(1))->crew.ticket());
+    std::vector<Ticket> tickets(19);
+    for (Ticket& ticket : tickets)
+        ticket = members.emplace_back(std::make_unique<Member>(1))->crew.ticket();
     tickets[3] = {};
     EXPECT_EQ(members[0]->crew.join(tickets, 0), 9);
     EXPECT_EQ(members[10]->crew.join(tickets, 10), 9);

@@ -15,8 +15,8 @@ namespace {
 constexpr std::string_view trace_layout =
     "a line has time, source, destination, bytes, and any messages that it waits for";
 
-enum : std::size_t { time_column, source_column, destination_column, bytes_column, column_count };
-/// Where each stands in a line.
+constexpr std::size_t column_count = 4;
+/// Where time, source, destination and bytes stand in a line.
 using Places = std::array<std::size_t, column_count>;
 
 Places places_in_heading(const WordLines& lines) {
@@ -58,11 +58,10 @@ Trace read_trace(const std::filesystem::path& path, int nodes) {
         }
         const std::size_t number = trace.messages.size();
         trace.messages.push_back(
-            {lines.integer(places[time_column], "time", 0, latest),
-             static_cast<int>(lines.integer(places[source_column], "source", 0, nodes - 1)),
-             static_cast<int>(
-                 lines.integer(places[destination_column], "destination", 0, nodes - 1)),
-             lines.integer(places[bytes_column], "number of bytes", 0, largest)});
+            {lines.integer(places[0], "time", 0, latest),
+             static_cast<int>(lines.integer(places[1], "source", 0, nodes - 1)),
+             static_cast<int>(lines.integer(places[2], "destination", 0, nodes - 1)),
+             lines.integer(places[3], "number of bytes", 0, largest)});
         if (number == 0 && words > 4)
             lines.refuse("the first message has no earlier one to wait for");
         for (std::size_t place = 4; place < words; ++place) {
