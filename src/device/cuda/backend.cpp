@@ -247,7 +247,10 @@ public:
                                              options, properties_.units, queue_, turns_);
     }
 
-    void finish() override { queue_.finish(); }
+    void finish() override {
+        make_way();  // The next in turn can queue its launches meanwhile.
+        queue_.finish();
+    }
 
     void finish_all() override {
         queue_.enter();

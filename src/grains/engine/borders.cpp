@@ -218,11 +218,10 @@ void Borders::fetch_ghosts(Store& store, std::span<const SphereTag> tags, const 
     store.grow_to(first + ghost_count_);
     device::make_room(device_, slots_, sent_.size() + ghost_count_, ghosts_name);
     device::make_room(device_, ghost_tags_, ghost_count_, ghosts_name);
-    device::make_room(device_, order_, ghost_count_, ghosts_name);
     slots_.write(sent_);
     ghost_tags_.write(tags);
     seat_(neighbors::groups_for(ghost_count_), std::ssize(tags), std::ssize(sent_), first,
-          ghost_tags_, store.tags, slots_, order_);
+          ghost_tags_, store.tags, slots_);
     send_ghosts(store, rules, false);
     take_ghosts(store);
 }
@@ -266,7 +265,7 @@ void Borders::follow_sort(const Store& store, const Contacts& contacts) {
     device::make_room(device_, rim_, clear.size(), ghosts_name);
     rim_.write(clear);
     follow_(neighbors::groups_for(count), static_cast<Count>(count), std::ssize(sent_),
-            contacts.lists.destinations(), slots_, rim_, order_);
+            contacts.lists.destinations(), slots_, rim_);
     if (evenest_ == 0) evenest_ = unevenness(store.count - ghost_count());
 }
 
@@ -292,21 +291,19 @@ Beat Borders::agreed_beat() {
 }
 
 void Borders::send_ghosts(const Store& store, const Rules& rules, bool streams) {
-    streams_ = streams;
     exchange_.start(ghost_bytes, [&](const grid::Exchange::Leg& leg) {
         pack_(neighbors::groups_for(leg.end - leg.first), static_cast<Count>(leg.first),
               static_cast<Count>(leg.end), static_cast<Word>(store.pitch), rules.frozen_groups(),
-              streams_ ? 1 : 0, slots_, store.now, leg.message);
+              streams ? 1 : 0, slots_, store.now, leg.message);
     });
 }
 
 void Borders::take_ghosts(Store& store) {
     if (!exchange_.is_under_way()) return;
     exchange_.finish([&](const grid::Exchange::Leg& leg) {
-        unpack_(neighbors::groups_for(ghost_count()), static_cast<Count>(leg.first),
-                static_cast<Count>(leg.end), static_cast<Count>(ghost_count()), std::ssize(sent_),
-                static_cast<Word>(store.pitch), streams_ ? 1 : 0, slots_, order_, leg.message,
-                store.now);
+        unpack_(neighbors::groups_for(leg.end - leg.first), static_cast<Count>(leg.first),
+                static_cast<Count>(leg.end), std::ssize(sent_), static_cast<Word>(store.pitch),
+                slots_, leg.message, store.now);
     });
 }
 

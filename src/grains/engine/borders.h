@@ -90,21 +90,17 @@ private:
 
     device::Kernel<Count, Word, const Traveller*, Quad*, SphereTag*> put_;
     device::Kernel<Count, Quad*> dismiss_;
-    device::Kernel<Count, Count, Word, const SphereTag*, SphereTag*, Word*, Word*> seat_;
-    device::Kernel<Count, Count, const Word*, Word*, Word*, Word*> follow_;
+    device::Kernel<Count, Count, Word, const SphereTag*, SphereTag*, Word*> seat_;
+    device::Kernel<Count, Count, const Word*, Word*, Word*> follow_;
     device::Kernel<Beat*, Beat*> post_beat_;
     device::Kernel<Count, Count, Word, Word, int, const Word*, const Quad*, const void*> pack_;
-    device::Kernel<Count, Count, Count, Count, Word, int, const Word*, const Word*, const void*,
-                   Quad*>
-        unpack_;
+    device::Kernel<Count, Count, Count, Word, const Word*, const void*, Quad*> unpack_;
 
     std::vector<grid::Link> links_;
     grid::Exchange exchange_;
     std::vector<Word> sent_;  ///< slots, link after link, as they were before the sort
     std::size_t ghost_count_ = 0;
     device::Buffer<Word> slots_{device_, 0};  ///< those sent, and then the ghosts'
-    device::Buffer<Word> order_{device_, 0};  ///< of the ghosts by their slots, once sorted
-    bool streams_ = false;                    ///< of the exchange that is under way
     device::Buffer<Beat> beat_ = grid::tray<Beat>(device_, ranks_, 1);
     device::Buffer<Word> rim_{device_, 0};
     device::Buffer<Traveller> arriving_{device_, 0};

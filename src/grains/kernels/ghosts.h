@@ -20,28 +20,23 @@ KERNEL void dismiss_ghosts(wide count, GLOBAL Quad* state) {
 
 /// The new ghosts take the slots from `first` on.
 KERNEL void seat_ghosts(wide count, wide sent, uint first, GLOBAL const SphereTag* theirs,
-                        GLOBAL SphereTag* tags, GLOBAL uint* slots, GLOBAL uint* order) {
+                        GLOBAL SphereTag* tags, GLOBAL uint* slots) {
     FOR_EACH_POINT (n, count) {
         SphereTag tag = theirs[n];
         tag.id |= PASSIVE_SPHERE;
         tags[first + n] = tag;
         slots[sent + n] = first + (uint)n;
-        order[n] = (uint)n;
     }
 }
 
 /// The slots follow the sort. Only a grain that is another rank's ghost can have ghosts among its
-/// partners, so the first `sent` make the rim. The others, the ghosts, now have the first slots.
+/// partners, so the first `sent` make the rim.
 KERNEL void follow_sort(wide count, wide sent, GLOBAL const uint* destinations, GLOBAL uint* slots,
-                        GLOBAL uint* rim, GLOBAL uint* order) {
+                        GLOBAL uint* rim) {
     FOR_EACH_POINT (n, count) {
         const uint to = destinations[slots[n]];
         slots[n] = to;
-        if (n < sent) {
-            publish(rim + to / SPHERE_PADDING, 1U);
-        } else {
-            order[to] = (uint)(n - sent);
-        }
+        if (n < sent) publish(rim + to / SPHERE_PADDING, 1U);
     }
 }
 
@@ -54,7 +49,7 @@ KERNEL void post_beat(GLOBAL Beat* beat, GLOBAL Beat* tray) {
 }
 
 /// A core would otherwise wait for each of these scattered lines.
-enum { GRAINS_AHEAD = 16 };
+enum { GRAINS_AHEAD = 32 };
 
 FUNCTION double ghost_marks(double marks, uint frozen) {
     union {
@@ -85,22 +80,19 @@ KERNEL void pack_ghosts(wide first, wide end, uint pitch, uint frozen, int strea
     }
 }
 
-/// It goes through all `count` ghosts in their `order`, so that a core writes whole lines.
-KERNEL void unpack_ghosts(wide first, wide end, wide count, wide sent, uint pitch, int streams,
-                          GLOBAL const uint* slots, GLOBAL const uint* order,
+/// The ghosts of a message lie too scattered for whole lines, so nothing is streamed here.
+KERNEL void unpack_ghosts(wide first, wide end, wide sent, uint pitch, GLOBAL const uint* slots,
                           GLOBAL const void* message, GLOBAL Quad* state) {
-    GLOBAL const Quad* quads = (GLOBAL const Quad*)message;
-    FOR_EACH_POINT (k, count) {
-        const wide n = order[k];
-        if (n < first || n >= end) continue;
-        if (GROUP_SIZE == 1 && k + GRAINS_AHEAD < count) {
-            GLOBAL const Quad* coming = quads + order[k + GRAINS_AHEAD] * (wide)GRAIN_PLANES;
-            prefetch(&coming[0].x);
-            prefetch(&coming[GRAIN_PLANES - 1].x);
-        }
+    FOR_EACH_POINT (k, end - first) {
+        const wide n = first + k;
+        GLOBAL const Quad* own = (GLOBAL const Quad*)message + n * GRAIN_PLANES;
         UNROLL for (int plane = 0; plane < GRAIN_PLANES; ++plane) {
-            put_quad(state + plane * (wide)pitch + slots[sent + n], quads[n * GRAIN_PLANES + plane],
-                     streams != 0);
+            GLOBAL Quad* quads = state + plane * (wide)pitch;
+            if (GROUP_SIZE == 1 && n + GRAINS_AHEAD < end) {
+                prefetch(&own[(wide)GRAINS_AHEAD * GRAIN_PLANES + plane].x);
+                prefetch(&quads[slots[sent + n + GRAINS_AHEAD]].x);
+            }
+            copy_quad(quads + slots[sent + n], own + plane);
         }
     }
 }
