@@ -81,7 +81,10 @@ def test_a_killed_run_resumes_to_the_same_bits(whorl, name):
     left = math.ceil(KILLS / len(CASES))
     while left > 0:
         shutil.rmtree(whorl.folder / "killed", ignore_errors=True)
-        for _ in range(min(left, draws.randint(1, 3))):
-            left -= kill_once(job, arguments, seconds * 0.7, draws)
+        for attempt in range(min(left, draws.randint(1, 3))):
+            was_killed = kill_once(job, arguments, seconds * 0.7, draws)
+            left -= was_killed
+            if attempt == 0 and not was_killed:  # The machine is less busy than it was.
+                seconds *= 0.7
         assert answers_in(job.json(*arguments)) == answers_in(whole)
         assert differing(files_in(whorl.folder / "killed"), files_in(whorl.folder / "whole")) == []
