@@ -12,6 +12,7 @@ dependencies:
   - fmt
   - nlohmann_json
   - fast_float
+  - tomlplusplus
   - hdf5 =*=nompi*
   - libpng
   - libtiff

@@ -1,7 +1,7 @@
-# cmake -DROOT=dir -DSOURCE=file -DOUTPUT=file -DDEPFILE=file -P ExpandIncludes.cmake
+# cmake -DROOT=dir -DSOURCE=file -DWITH_CPU=bool -DOUTPUT=file -DDEPFILE=file -P ExpandIncludes.cmake
 #
-# Writes SOURCE as one text for the GPUs' compilers, with its quoted includes, which are relative
-# to ROOT, in place. System headers and the CPU's own files (cpu.h, *_cpu.h) are left out.
+# Writes SOURCE as one text, with its quoted includes, which are relative to ROOT, in place. System
+# headers and the CPU's own files (cpu.h, *_cpu.h) are left out, unless it is WITH_CPU.
 # Conditions are not evaluated, since they depend on the device.
 cmake_minimum_required(VERSION 3.22)
 
@@ -34,9 +34,9 @@ function(expand path)
         math(EXPR line "${line} + ${lines}")
 
         file(APPEND "${OUTPUT}" "${before}")
-        if(NOT keyword STREQUAL "include")
+        if(NOT keyword STREQUAL "include" OR (WITH_CPU AND operand MATCHES "<"))
             file(APPEND "${OUTPUT}" "${directive}")
-        elseif(NOT operand MATCHES "[\"/_]cpu\\.h\"" AND operand MATCHES "\"(.+)\"")
+        elseif((WITH_CPU OR NOT operand MATCHES "[\"/_]cpu\\.h\"") AND operand MATCHES "\"(.+)\"")
             set(included "${ROOT}/${CMAKE_MATCH_1}")
             set(present_before "${present}")
             if(NOT included IN_LIST present)

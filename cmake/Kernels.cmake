@@ -1,3 +1,30 @@
+set(kernel_flags -ffp-contract=off -Wno-psabi -fno-math-errno -fno-strict-aliasing)
+set(avx2_flags -mavx2 -mfma -mbmi -mbmi2)
+set(avx512_flags ${avx2_flags} -mavx512f -mavx512dq -mavx512vl -mavx512bw)
+# GCC 12 turns a branch on a scalar, around AVX-512 vectors, into a mask that has only its first lane.
+set(gcc_flags -fno-tree-loop-if-convert)
+
+# Embeds `source` with its includes in place, as whorl::embedded::NAME_source.
+function(embed_expanded target name source with_cpu)
+    set(stem ${CMAKE_CURRENT_BINARY_DIR}/kernels/${name})
+    set(script ${PROJECT_SOURCE_DIR}/cmake/ExpandIncludes.cmake)
+    add_custom_command(OUTPUT ${stem}.txt
+        COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/src -DSOURCE=${source}
+                -DWITH_CPU=${with_cpu} -DOUTPUT=${stem}.txt -DDEPFILE=${stem}.d -P ${script}
+        DEPENDS ${source} ${script}
+        DEPFILE ${stem}.d
+        COMMENT "Expanding the includes of ${name}"
+        VERBATIM)
+    target_sources(${target} PRIVATE ${stem}.txt)
+    whorl_embed(${target} ${name}_source ${stem}.txt)
+endfunction()
+
+# whorl_add_kernel_template(TARGET NAME SOURCE) embeds the text of a device::WrittenModule, for the
+# compilers of all back ends. SOURCE is relative to src/.
+function(whorl_add_kernel_template target name source)
+    embed_expanded(${target} ${name} ${PROJECT_SOURCE_DIR}/src/${source} ON)
+endfunction()
+
 # whorl_add_kernels(TARGET target NAME name SOURCE file KERNELS kernel...) puts a file of kernels
 # in the dialect into TARGET: compiled for each instruction set of the CPU, and as text for the
 # GPUs' compilers. SOURCE is absolute or relative to src/. Code reaches the result by declaring
@@ -17,11 +44,8 @@ function(whorl_add_kernels)
     if(NOT WHORL_AVX512)
         list(REMOVE_ITEM instruction_sets avx512)
     endif()
-    set(avx2_flags -mavx2 -mfma -mbmi -mbmi2)
-    set(avx512_flags ${avx2_flags} -mavx512f -mavx512dq -mavx512vl -mavx512bw)
     if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-        # GCC 12 turns a branch on a scalar, around vectors, into a mask that has only its first lane.
-        list(APPEND avx512_flags -fno-tree-loop-if-convert)
+        list(APPEND avx512_flags ${gcc_flags})
     endif()
 
     list(TRANSFORM arg_KERNELS REPLACE ".+" "    device::cpu::entry<::\\0>(\"\\0\"),"
@@ -30,8 +54,7 @@ function(whorl_add_kernels)
     foreach(instruction_set ${instruction_sets})
         set(file ${stem}_${instruction_set}.cpp)
         configure_file(${PROJECT_SOURCE_DIR}/cmake/cpu_kernels.cpp.in ${file} @ONLY)
-        set_property(SOURCE ${file} PROPERTY COMPILE_OPTIONS
-            ${${instruction_set}_flags} -Wno-psabi -fno-math-errno -fno-strict-aliasing)
+        set_property(SOURCE ${file} PROPERTY COMPILE_OPTIONS ${${instruction_set}_flags} ${kernel_flags})
         # No parser launches a kernel, and instrumented ones would take most of the build.
         set_property(SOURCE ${file} APPEND PROPERTY COMPILE_OPTIONS
             "$<$<CONFIG:Fuzz>:-O0;-g0;-fno-sanitize=all>")
@@ -44,17 +67,8 @@ function(whorl_add_kernels)
     list(SUBLIST tables 0 3 tables)
     list(JOIN tables ", " tables)
     configure_file(${PROJECT_SOURCE_DIR}/cmake/module.cpp.in ${stem}.cpp @ONLY)
-
-    set(script ${PROJECT_SOURCE_DIR}/cmake/ExpandIncludes.cmake)
-    add_custom_command(OUTPUT ${stem}.txt
-        COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/src -DSOURCE=${source}
-                -DOUTPUT=${stem}.txt -DDEPFILE=${stem}.d -P ${script}
-        DEPENDS ${source} ${script}
-        DEPFILE ${stem}.d
-        COMMENT "Expanding the includes of ${name}"
-        VERBATIM)
-    target_sources(${arg_TARGET} PRIVATE ${stem}.cpp ${stem}.txt)
-    whorl_embed(${arg_TARGET} ${name}_source ${stem}.txt)
+    target_sources(${arg_TARGET} PRIVATE ${stem}.cpp)
+    embed_expanded(${arg_TARGET} ${name} ${source} OFF)
 endfunction()
 
 # Like whorl_add_kernels, and also makes the module NAME_single of the same file in single precision.

@@ -49,4 +49,12 @@ std::string read_text(const std::string& name) {
     return text;
 }
 
+std::optional<std::filesystem::path> find_named_file(const std::filesystem::path& name,
+                                                     const std::filesystem::path& named_in) {
+    for (const std::filesystem::path& path : {name, named_in.parent_path() / name}) {
+        if (std::error_code absent; std::filesystem::exists(path, absent)) return path;
+    }
+    return std::nullopt;
+}
+
 }  // namespace whorl

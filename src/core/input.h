@@ -18,6 +18,10 @@ inline constexpr std::size_t largest_input_bytes = std::size_t{16} << 20;
 /// Throws InputError if the file is not text.
 std::string read_text(const std::string& name);
 
+/// A file that the input `named_in` names: in the working folder, or else beside that input.
+std::optional<std::filesystem::path> find_named_file(const std::filesystem::path& name,
+                                                     const std::filesystem::path& named_in);
+
 /// `KEY=VALUE`, in the spelling of the input's own format.
 struct Override {
     std::string key;

@@ -79,4 +79,11 @@ std::vector<T> assemble(Ranks& ranks, const Patch& wanted, const Patch& own,
     return all;
 }
 
+/// Likewise of whole planes, from what `read` gives of each rank's `block` as a grid of its own.
+template <class Read>
+auto gather_slab(Ranks& ranks, const Patch& wanted, const Patch& block, const Read& read) {
+    const Patch own = common_part(wanted, block);
+    return assemble(ranks, wanted, own, read(Slab{own.low[2] - block.low[2], own.length(2)}));
+}
+
 }  // namespace whorl

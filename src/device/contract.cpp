@@ -19,15 +19,19 @@ std::string readable(const std::type_info& type) {
 
 }  // namespace
 
-const CpuKernel& checked_kernel(const CpuKernel* kernels, std::string_view name,
-                                const std::type_info& signature) {
+const CpuKernel& kernel_named(const CpuKernel* kernels, std::string_view name) {
     for (const CpuKernel* kernel = kernels; kernel->name != nullptr; ++kernel) {
-        if (kernel->name != name) continue;
-        if (*kernel->signature == signature) return *kernel;
-        throw std::logic_error(fmt::format("kernel {} is {}, not {}", name,
-                                           readable(*kernel->signature), readable(signature)));
+        if (kernel->name == name) return *kernel;
     }
     throw std::logic_error(fmt::format("kernel {} is not among its module's KERNELS", name));
+}
+
+void check_signature(const Module& module, std::string_view name, const std::type_info& signature) {
+    if (module.is_written()) return;
+    const std::type_info& built = *kernel_named(module.baseline, name).signature;
+    if (built == signature) return;
+    throw std::logic_error(
+        fmt::format("kernel {} is {}, not {}", name, readable(built), readable(signature)));
 }
 
 void check_window(const Window& window, std::size_t bytes) {

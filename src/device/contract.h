@@ -12,10 +12,12 @@
 
 namespace whorl::device {
 
-/// The kernel of this name and signature in one of a module's lists. The GPU back ends ask too:
-/// their compilers see the same source, but tell nothing of its types.
-const CpuKernel& checked_kernel(const CpuKernel* kernels, std::string_view name,
-                                const std::type_info& signature);
+/// In one of a module's lists.
+const CpuKernel& kernel_named(const CpuKernel* kernels, std::string_view name);
+
+/// Against the CPU's build, if the module has one. The GPU back ends ask too: their compilers see
+/// the same source, but tell nothing of its types.
+void check_signature(const Module& module, std::string_view name, const std::type_info& signature);
 
 /// The rows of `window` must not overlap, and must lie within `bytes` of memory.
 void check_window(const Window& window, std::size_t bytes);

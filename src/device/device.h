@@ -112,7 +112,7 @@ public:
                                            const std::type_info& signature) = 0;
 };
 
-/// The choices that a GPU compiles in. A CPU's kernels are built already and ignore them.
+/// The choices that a GPU compiles in. A CPU ignores them.
 struct BuildOptions {
     int group_size = 128;     ///< GROUP_SIZE
     int groups_per_unit = 1;  ///< GROUPS_PER_UNIT: leave registers for so many groups at once

@@ -30,6 +30,7 @@ class Untyped {
 public:
     template <class T>
     Untyped(const Buffer<T>& buffer) : handle_(buffer.memory().handle()) {}
+    explicit Untyped(const Memory& memory) : handle_(memory.handle()) {}
     /// Of memory that the device can reach. OpenCL takes no address.
     explicit Untyped(const void* const* address) : handle_(address) {}
 
@@ -45,12 +46,22 @@ struct HostSide<const void*> {
     static Argument argument(Type memory) { return {memory.handle(), sizeof(void*)}; }
 };
 
+/// Stands for a struct whose layout the host does not know until it runs.
+using Bytes = std::span<const std::byte>;
+
+template <>
+struct HostSide<Bytes> {
+    using Type = Bytes;
+    static Argument argument(Type bytes) { return {bytes.data(), bytes.size()}; }
+};
+
 /// A kernel with its parameters' types, which are checked against its source when it is found.
 template <class... Parameters>
 class Kernel {
 public:
-    Kernel(Program& program, std::string_view name)
-        : launcher_(program.find(name, typeid(void(Parameters...)))) {}
+    Kernel(Program& program, std::string_view name,
+           const std::type_info& signature = typeid(void(Parameters...)))
+        : launcher_(program.find(name, signature)) {}
 
     void operator()(int groups, typename HostSide<Parameters>::Type... values) const {
         const std::array arguments{HostSide<Parameters>::argument(values)...};

@@ -15,14 +15,20 @@ struct CpuKernel {
     void (*run)(const void* const* arguments, int group, int groups);
 };
 
-/// A file of kernels in the dialect. whorl_add_kernels in cmake/Kernels.cmake makes one.
+/// A file of kernels in the dialect. whorl_add_kernels in cmake/Kernels.cmake makes one, and
+/// written.h one whose text is not known until a run.
 struct Module {
+    /// With its includes in place.
+    [[nodiscard]] std::string_view source() const { return is_written() ? written : embedded(); }
+    [[nodiscard]] bool is_written() const { return embedded == nullptr; }
+
     const char* name;
-    std::string_view (*source)();  ///< with its includes in place
+    std::string_view (*embedded)() = nullptr;
     /// Each list ends with a null name. The baseline stands in for one that was not built.
-    const CpuKernel* baseline;
-    const CpuKernel* avx2;
-    const CpuKernel* avx512;
+    const CpuKernel* baseline = nullptr;
+    const CpuKernel* avx2 = nullptr;
+    const CpuKernel* avx512 = nullptr;
+    std::string_view written{};
 };
 
 }  // namespace whorl::device

@@ -8,13 +8,13 @@
 /// From a point to its neighbour along `axis`.
 FUNCTION wide stride_of(VolumeLayout layout, int axis) {
     const int row = layout.slots * layout.pitch;
-    if (axis == 2) return (wide)row * (layout.points[1] + 2 * REACH);
+    if (axis == 2) return (wide)row * layout.plane_rows;
     return axis == 1 ? row : 1;
 }
 
 FUNCTION wide offset_of(VolumeLayout layout, int slot, int i, int j, int k) {
-    return (k + REACH) * stride_of(layout, 2) + (j + REACH) * stride_of(layout, 1) +
-           (slot * layout.pitch + VOLUME_LEAD + i);
+    return (k + layout.ghosts[2]) * stride_of(layout, 2) +
+           (j + layout.ghosts[1]) * stride_of(layout, 1) + (slot * layout.pitch + VOLUME_LEAD + i);
 }
 
 #define READABLE(storage) ((GLOBAL const scalar*)(storage))

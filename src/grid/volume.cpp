@@ -8,22 +8,30 @@
 
 namespace whorl::grid {
 
-Volume::Volume(device::Device& device, Points points, int slots, Precision precision)
-    : layout_(layout_for(points, slots, precision)),
+Volume::Volume(device::Device& device, const VolumeLayout& layout, Precision precision)
+    : layout_(layout),
       precision_(precision),
-      buffer_(device, static_cast<std::size_t>(bytes_for(points, slots, precision))) {}
+      buffer_(device, static_cast<std::size_t>(bytes_for(layout, precision))) {}
 
-VolumeLayout Volume::layout_for(Points points, int slots, Precision precision) {
+VolumeLayout Volume::layout_for(Points points, int slots, int ghosts, Precision precision) {
     const int line = static_cast<int>(64 / bytes_of(precision));
+    const auto along = [&](int axis) { return points[axis] == 1 ? 0 : ghosts; };
     // A line of its own for the margins keeps a row's last vector off the next row's ghosts.
-    return {{points[0], points[1], points[2]}, (parts(points[0], line) + 1) * line, slots};
+    return {.points = {points[0], points[1], points[2]},
+            .ghosts = {along(0), along(1), along(2)},
+            .pitch = (parts(points[0], line) + 1) * line,
+            .slots = slots,
+            .plane_rows = points[2] == 1 ? 0 : points[1] + 2 * along(1)};
 }
 
-double Volume::bytes_for(Points points, int slots, Precision precision) {
+double Volume::bytes_for(const VolumeLayout& layout, Precision precision) {
+    const auto with_ghosts = [&](int axis) {
+        return layout.points[axis] + 2.0 * layout.ghosts[axis];
+    };
     const double rows =
-        1.0 * (points[1] + 2 * REACH) * (points[2] + 2 * REACH) + int{OVERHANG_ROWS};
-    const int pitch = layout_for(points, slots, precision).pitch;
-    return (rows * slots * pitch + int{VOLUME_LEAD}) * static_cast<double>(bytes_of(precision));
+        with_ghosts(1) * with_ghosts(2) + (layout.points[1] == 1 ? 0 : int{OVERHANG_ROWS});
+    return (rows * layout.slots * layout.pitch + int{VOLUME_LEAD} + int{OVERHANG_COLUMNS}) *
+           static_cast<double>(bytes_of(precision));
 }
 
 std::size_t Volume::plane_size() const {
@@ -43,7 +51,8 @@ device::Window Volume::window(int slot, int plane) const {
     const std::size_t number = bytes_of(precision_);
     const std::size_t row = number * layout_.pitch;
     const std::size_t rows_before =
-        static_cast<std::size_t>(plane + REACH) * (layout_.points[1] + 2 * REACH) + REACH;
+        static_cast<std::size_t>(plane + layout_.ghosts[2]) * layout_.plane_rows +
+        layout_.ghosts[1];
     return {.offset = (rows_before * layout_.slots + slot) * row + VOLUME_LEAD * number,
             .row_bytes = number * layout_.points[0],
             .rows = static_cast<std::size_t>(layout_.points[1]),
@@ -56,7 +65,7 @@ Strides Volume::strides() const {
                       static_cast<double>(bytes_of(precision_)),
             .slot = 1.0 * layout_.pitch,
             .row = row,
-            .plane = row * (layout_.points[1] + 2 * REACH)};
+            .plane = row * layout_.plane_rows};
 }
 
 Location Volume::location(int slot) const {
@@ -69,23 +78,42 @@ Location Volume::location(int slot) const {
                         static_cast<std::int64_t>(apart.row), 1}};
 }
 
+std::vector<device::Window> Volume::windows(int slot, int first_plane, std::size_t values) const {
+    const int planes = planes_in(first_plane, values);
+    std::vector<device::Window> all;
+    for (int k = 0; k < planes; ++k) {
+        // Planes of one row follow each other like the rows of one plane.
+        if (k > 0 && layout_.points[1] == 1) {
+            ++all.back().rows;
+        } else {
+            all.push_back(window(slot, first_plane + k));
+        }
+    }
+    return all;
+}
+
 void Volume::read(int slot, int first_plane, std::span<double> values) const {
-    std::vector<float> narrow(precision_ == Precision::float32 ? plane_size() : 0);
-    for (int k = 0; k < planes_in(first_plane, values.size()); ++k) {
-        double* plane = &values[k * plane_size()];
-        void* target = narrow.empty() ? static_cast<void*>(plane) : narrow.data();
-        buffer_.memory().download(window(slot, first_plane + k), target);
-        std::ranges::copy(narrow, plane);
+    std::vector<float> narrow;
+    double* part = values.data();
+    for (const device::Window& window : windows(slot, first_plane, values.size())) {
+        const std::size_t count = window.rows * layout_.points[0];
+        narrow.resize(precision_ == Precision::float32 ? count : 0);
+        buffer_.memory().download(window,
+                                  narrow.empty() ? static_cast<void*>(part) : narrow.data());
+        std::ranges::copy(narrow, part);
+        part += count;
     }
 }
 
 void Volume::write(int slot, int first_plane, std::span<const double> values) {
-    std::vector<float> narrow(precision_ == Precision::float32 ? plane_size() : 0);
-    for (int k = 0; k < planes_in(first_plane, values.size()); ++k) {
-        const double* plane = &values[k * plane_size()];
-        std::copy_n(plane, narrow.size(), narrow.begin());
-        const void* source = narrow.empty() ? static_cast<const void*>(plane) : narrow.data();
-        buffer_.memory().upload(window(slot, first_plane + k), source);
+    std::vector<float> narrow;
+    const double* part = values.data();
+    for (const device::Window& window : windows(slot, first_plane, values.size())) {
+        const std::size_t count = window.rows * layout_.points[0];
+        if (precision_ == Precision::float32) narrow.assign(part, part + count);
+        buffer_.memory().upload(window,
+                                narrow.empty() ? static_cast<const void*>(part) : narrow.data());
+        part += count;
     }
 }
 

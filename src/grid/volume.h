@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <span>
+#include <vector>
 
 #include "core/editable.h"
 #include "core/patch.h"
@@ -22,14 +23,16 @@ constexpr std::size_t bytes_of(Precision precision) {
 /// `slots` fields over a 3D grid, on a device, laid out as volume_layout.h says.
 class Volume {
 public:
-    Volume(device::Device& device, Points points, int slots, Precision precision);
+    Volume(device::Device& device, const VolumeLayout& layout, Precision precision);
 
-    static VolumeLayout layout_for(Points points, int slots, Precision precision);
-    static double bytes_for(Points points, int slots, Precision precision);
+    /// With at most ROW_MARGIN layers of ghosts.
+    static VolumeLayout layout_for(Points points, int slots, int ghosts, Precision precision);
+    static double bytes_for(const VolumeLayout& layout, Precision precision);
 
     [[nodiscard]] const VolumeLayout& layout() const { return layout_; }
     [[nodiscard]] Precision precision() const { return precision_; }
     [[nodiscard]] device::Buffer<Storage>& buffer() { return buffer_; }
+    [[nodiscard]] const device::Buffer<Storage>& buffer() const { return buffer_; }
 
     /// Whole planes of constant z from `first_plane` on, without ghosts, x running fastest.
     void read(int slot, int first_plane, std::span<double> values) const;
@@ -43,6 +46,9 @@ public:
 
 private:
     [[nodiscard]] std::size_t plane_size() const;
+    /// As few as cover the planes that these values are.
+    [[nodiscard]] std::vector<device::Window> windows(int slot, int first_plane,
+                                                      std::size_t values) const;
 
     VolumeLayout layout_;
     Precision precision_;

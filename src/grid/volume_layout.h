@@ -3,21 +3,24 @@
 #define WHORL_GRID_VOLUME_LAYOUT_H
 
 enum {
-    /// The layers of ghosts on every side.
-    REACH = 3,
-    /// Along x there is room for one more, so that a tile's rows start on 16 aligned bytes.
+    /// Along x there is always room for so many ghosts, and a tile's rows start on 16 aligned
+    /// bytes.
     ROW_MARGIN = 4,
     /// The numbers before the first row.
     VOLUME_LEAD = 16,
-    /// A tile may overhang the grid by so many rows, and still be read whole.
-    OVERHANG_ROWS = 32
+    /// A tile may overhang the grid by so many rows and columns, and still be read whole.
+    OVERHANG_ROWS = 32,
+    OVERHANG_COLUMNS = 512
 };
 
 /// The fields are interleaved row by row, so that a tile of all fields is one run of rows. A row
-/// starts on a cache line, and its left ghosts lie at the end of the row before.
+/// starts on a cache line, and its left ghosts lie at the end of the row before. A flat axis, which
+/// has one point, has no ghosts.
 typedef struct {
     int points[3];  // NOLINT(modernize-avoid-c-arrays): OpenCL C reads this
+    int ghosts[3];  // NOLINT(modernize-avoid-c-arrays): the layers on either side
     int pitch, slots;
+    int plane_rows;  ///< from a plane to the next; 0 if there is no other
 } VolumeLayout;
 
 /// A kernel's parameter for doubles or floats, whichever its module was built for.

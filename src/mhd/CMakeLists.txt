@@ -2,7 +2,7 @@ whorl_room(mhd
     conf.cpp conf_grid.cpp conf_settings.cpp conf_text.cpp
     forcing.cpp initial.cpp mesh_folder.cpp noise.cpp
     model.cpp diagnostics.cpp shock.cpp wave_table.cpp solver.cpp
-    breakdown.cpp dumps.cpp identity.cpp series.cpp simulation.cpp tuning.cpp)
+    breakdown.cpp dumps.cpp identity.cpp series.cpp simulation.cpp tuning.cpp vocabulary.cpp)
 target_link_libraries(whorl_mhd PUBLIC whorl_io whorl_stencil)
 
 whorl_add_kernels_in_both_precisions(TARGET whorl_mhd NAME mhd_stage SOURCE mhd/kernels/stage.h

@@ -2,8 +2,8 @@
 
 #include "core/error.h"
 #include "mhd/conf.h"
-#include "mhd/slabs.h"
 #include "mhd/solver.h"
+#include "stencil/inquest.h"
 
 namespace whorl::mhd {
 
@@ -12,7 +12,7 @@ struct Wreck {
     Moment now;
     double first_dt = 0;
     Statistics statistics;
-    SlabSource read;
+    stencil::Inquest inquest;
 };
 
 /// Names the field, the step, the cell and the likely cause.

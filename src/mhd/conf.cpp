@@ -56,8 +56,7 @@ void read_switches(Settings& settings, Conf& conf) {
     on.upwind = settings.flag_or({"LUPWD"}, on.upwind);
     on.shock = settings.flag_or({"LSHOCK"}, on.shock);
     const bool reports_b = settings.flag_or({"LBFIELD"}, true);
-    for (std::size_t q = 0; q < variable_count; ++q) {
-        const auto variable = static_cast<Variable>(q);
+    for (const Variable variable : all_variables) {
         if (on.has(variable) && (reports_b || variable < Variable::bx)) {
             conf.variables.push_back(variable);
         }

@@ -15,7 +15,7 @@ Diagnostics::Diagnostics(device::Device& device, device::Program& program, const
     : device_(device),
       precision_(problem.precision),
       model_(model_of(problem)),
-      scales_(stencil::scales_for(problem.spacing)),
+      scales_(stencil::scales_for(order, problem.spacing)),
       bricks_(grid::share_out(grid::whole_of(load_of(problem).layout), device.properties(), 64)),
       tallies_(device, std::size_t{TALLIES} * bricks_.count),
       tally_(program, "tally_bricks"),
@@ -63,7 +63,9 @@ void Diagnostics::read_magnetic_field(grid::Volume& earlier, int axis, int first
     Brick slab = bricks_.whole;
     const std::size_t plane = static_cast<std::size_t>(slab.x1) * slab.y1;
     const int end = first_plane + earlier.planes_in(first_plane, values.size());
-    grid::Volume field(device_, {slab.x1, slab.y1, planes_at_once}, 1, precision_);
+    grid::Volume field(
+        device_, grid::Volume::layout_for({slab.x1, slab.y1, planes_at_once}, 1, 0, precision_),
+        precision_);
     for (slab.z0 = first_plane; slab.z0 < end; slab.z0 = slab.z1) {
         slab.z1 = std::min(slab.z0 + planes_at_once, end);
         const Bricks bricks = grid::share_out(slab, device_.properties(), planes_at_once);

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numbers>
 #include <optional>
 #include <utility>
@@ -18,12 +17,15 @@
 #include "mhd/mesh_folder.h"
 #include "mhd/names.h"
 #include "mhd/noise.h"
+#include "stencil/inquest.h"
 
 namespace whorl::mhd {
 namespace {
 
 namespace fs = std::filesystem;
 
+/// (i, j, k), counted from 0.
+using Cell = std::array<int, 3>;
 using Values = std::array<double, evolved_count>;
 
 /// Astaroth deals its noise to cubes of this side, one after another.
@@ -201,26 +203,13 @@ std::array<double, 3> box_of(const Conf& conf) {
 Source checked(Source source, const fs::path& path, Variable variable, Precision precision) {
     source.read = [=](const Slab& slab) {
         std::vector<double> values = source.read(slab);
-        require_finite(path, variable, precision, source.shape, slab, values);
+        stencil::require_finite(path, field_name(variable), precision, source.shape, slab, values);
         return values;
     };
     return source;
 }
 
 }  // namespace
-
-void require_finite(const std::string& source, Variable variable, Precision precision,
-                    const io::Shape& shape, const Slab& slab, std::span<const double> values) {
-    const double largest = precision == Precision::float32 ? std::numeric_limits<float>::max()
-                                                           : std::numeric_limits<double>::max();
-    const auto bad =
-        std::ranges::find_if_not(values, [&](double value) { return std::abs(value) <= largest; });
-    if (bad == values.end()) return;
-    throw InputError(fmt::format("{}: {} is {:g} at {}; it must be a finite number in {} precision",
-                                 source, field_name(variable), *bad,
-                                 cell_name(cell_at(shape, slab, bad - values.begin())),
-                                 precision_name(precision)));
-}
 
 void make_state(const Conf& conf, const Patch& own, int threads, const SlabSink& sink) {
     device::cpu::Team team(threads);

@@ -9,10 +9,6 @@
 
 namespace whorl::mhd {
 
-/// Of a slab of a field of this shape. Throws InputError, which begins with `source`.
-void require_finite(const std::string& source, Variable variable, Precision precision,
-                    const io::Shape& shape, const Slab& slab, std::span<const double> values);
-
 // The sink gets the planes of `own`, as a grid of their own.
 
 /// The state that `init` names. It depends neither on the threads nor on the block.

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
+#include "mhd/extension.h"
 #include "mhd/modules.h"
 
 namespace whorl::mhd {
@@ -21,27 +23,29 @@ int slot_of(const Switches& switches, Variable variable) {
 }
 
 stencil::Load load_of(const Problem& problem) {
-    const int slots = slot_of(problem.switches, Variable::bx);
-    return {grid::Volume::layout_for(problem.points, slots, problem.precision), problem.precision};
-}
-
-grid::Volume make_volume(device::Device& device, const Problem& problem) {
-    return {device, problem.points, load_of(problem).layout.slots, problem.precision};
+    const auto slots = static_cast<int>(box_for(problem).boundaries.size());
+    const int ghosts = std::max<int>(MHD_REACH, problem.extension ? problem.extension->ghosts : 0);
+    return {grid::Volume::layout_for(problem.points, slots, ghosts, problem.precision),
+            problem.precision, order};
 }
 
 double least_spacing(const Problem& problem) { return std::ranges::min(problem.spacing); }
 
-std::vector<stencil::Boundaries> boundaries_of(const Problem& problem) {
-    std::vector<stencil::Boundaries> boundaries;
+stencil::Box box_for(const Problem& problem) {
+    stencil::Box box{problem.whole().high, problem.spacing, {}};
     for (std::size_t field = 0; field < evolved_count; ++field) {
         if (problem.switches.has(static_cast<Variable>(field)))
-            boundaries.push_back(problem.boundaries.at(field));
+            box.boundaries.push_back(problem.boundaries.at(field));
     }
-    if (!problem.switches.shock) return boundaries;
-    for (auto& sides : boundaries.emplace_back(problem.boundaries.front())) {
-        if (sides.front().rule != stencil::Rule::periodic) sides.fill({stencil::Rule::symmetric});
+    if (problem.switches.shock) {
+        for (auto& sides : box.boundaries.emplace_back(problem.boundaries.front())) {
+            if (sides.front().rule != stencil::Rule::periodic)
+                sides.fill({stencil::Rule::symmetric});
+        }
     }
-    return boundaries;
+    if (problem.extension)
+        std::ranges::copy(problem.extension->boundaries, std::back_inserter(box.boundaries));
+    return box;
 }
 
 MhdModel model_of(const Problem& problem) {
@@ -69,7 +73,15 @@ MhdModel model_of(const Problem& problem) {
             .push = {}};
 }
 
-ClockRule clock_rule_of(const Problem& problem, double collapse_factor) {
+std::vector<std::byte> bytes_of(const MhdModel& model, const Problem& problem) {
+    const auto own = std::as_bytes(std::span(&model, 1));
+    std::vector<std::byte> bytes(own.begin(), own.end());
+    if (problem.extension)
+        std::ranges::copy(problem.extension->constants, std::back_inserter(bytes));
+    return bytes;
+}
+
+ClockRule clock_rule_of(const Problem& problem) {
     const Constants& c = problem.constants;
     const TimestepRule& rule = problem.timestep;
     const Forcing forcing = problem.forcing.value_or(Forcing{});
@@ -81,19 +93,18 @@ ClockRule clock_rule_of(const Problem& problem, double collapse_factor) {
                                      rule.additive ? c.gamma * rule.chi : 0}),
             .shock_viscosity = c.shock_viscosity,
             .fixed_dt = rule.fixed.value_or(0),
-            .collapse_factor = collapse_factor,
             .kick_per_root_dt =
                 forcing.strength * c.sound_speed * std::sqrt(c.sound_speed * forcing.half_width),
             .forcing_start = forcing.start_time,
             .additive = rule.additive ? 1 : 0};
 }
 
-Stage build_stage(device::Device& device, const Problem& problem, const stencil::Shape& shape,
-                  const stencil::Sides& late) {
-    stencil::Load load = load_of(problem);
-    load.late = late;
-    return {device,          stage_modules.in(problem.precision),       load, shape,
-            problem.spacing, {{"SWITCHES", model_of(problem).switches}}};
+stencil::StageModule stage_module_of(const Problem& problem) {
+    if (problem.extension) return problem.extension->stage;
+    return {&stage_modules.in(problem.precision),
+            MHD_MEASURES,
+            stencil::StageModule::signature_with<MhdModel>(),
+            {{"SWITCHES", model_of(problem).switches}}};
 }
 
 }  // namespace whorl::mhd

@@ -1,6 +1,7 @@
 // A problem in the kernels' terms.
 #pragma once
 
+#include <cstddef>
 #include <vector>
 
 #include "mhd/kernels/types.h"
@@ -9,23 +10,21 @@
 
 namespace whorl::mhd {
 
-using Stage = stencil::Stage<MhdModel>;
+inline constexpr int order = 2 * MHD_REACH;
 
 /// The place of a stored variable. That of `Variable::bx` is the number of them.
 int slot_of(const Switches& switches, Variable variable);
 
 stencil::Load load_of(const Problem& problem);
-grid::Volume make_volume(device::Device& device, const Problem& problem);
 double least_spacing(const Problem& problem);
-
-/// For each slot.
-std::vector<stencil::Boundaries> boundaries_of(const Problem& problem);
+stencil::Box box_for(const Problem& problem);
 
 /// Without a push.
 MhdModel model_of(const Problem& problem);
-ClockRule clock_rule_of(const Problem& problem, double collapse_factor);
+/// With those of the extension.
+std::vector<std::byte> bytes_of(const MhdModel& model, const Problem& problem);
+ClockRule clock_rule_of(const Problem& problem);
 
-Stage build_stage(device::Device& device, const Problem& problem, const stencil::Shape& shape,
-                  const stencil::Sides& late = {});
+stencil::StageModule stage_module_of(const Problem& problem);
 
 }  // namespace whorl::mhd

@@ -46,8 +46,4 @@ inline std::string size_name(std::span<const std::int64_t> shape) {
     return fmt::format("{} x {} x {}", shape[2], shape[1], shape[0]);
 }
 
-inline std::string cell_name(const Cell& cell) {
-    return fmt::format("cell ({}, {}, {})", cell[0], cell[1], cell[2]);
-}
-
 }  // namespace whorl::mhd

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <memory>
 #include <optional>
 
 #include "core/patch.h"
@@ -14,6 +15,11 @@ namespace whorl::mhd {
 enum class Variable { lnrho, uux, uuy, uuz, ax, ay, az, entropy, shock, bx, by, bz };
 inline constexpr std::size_t evolved_count = 8;
 inline constexpr std::size_t variable_count = 12;
+inline constexpr auto all_variables = [] {
+    std::array<Variable, variable_count> all{};
+    for (std::size_t n = 0; n < variable_count; ++n) all[n] = static_cast<Variable>(n);
+    return all;
+}();
 
 struct Switches {
     bool entropy = false;
@@ -53,6 +59,8 @@ struct Forcing {
 inline constexpr int fewest_points_per_axis = 6;
 inline constexpr int most_points_per_axis = 1 << 15;
 
+struct Extension;
+
 /// What the solver needs of a conf.
 struct Problem {
     [[nodiscard]] Patch whole() const { return {{}, {points[0], points[1], points[2]}}; }
@@ -65,6 +73,15 @@ struct Problem {
     Constants constants;
     TimestepRule timestep;
     std::optional<Forcing> forcing;
+    std::shared_ptr<const Extension> extension;  ///< or null
 };
+
+/// Point i lies at i * h, in the middle of its cell.
+inline Mesh mesh_of(const Problem& problem) {
+    Mesh axes;
+    for (std::size_t axis = 0; axis < 3; ++axis)
+        axes.push_back({problem.points[axis], -problem.spacing[axis] / 2, problem.spacing[axis]});
+    return axes;
+}
 
 }  // namespace whorl::mhd

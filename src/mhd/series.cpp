@@ -5,7 +5,9 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <iterator>
 
+#include "mhd/extension.h"
 #include "mhd/names.h"
 
 namespace whorl::mhd {
@@ -35,16 +37,21 @@ std::vector<Quantity> quantities(const Conf& conf, const Statistics& statistics)
 
 }  // namespace
 
+std::vector<std::string> column_names(const Conf& conf) {
+    std::vector<std::string> names{"t_step", "dt"};
+    for (const auto& [name, range] : quantities(conf, {}))
+        names.insert(names.end(), {name + "_min", name + "_rms", name + "_max"});
+    if (conf.problem.extension)
+        std::ranges::copy(conf.problem.extension->columns, std::back_inserter(names));
+    return names;
+}
+
 Series::Series(const Conf& conf, const Outlets& outlets)
     : conf_(conf),
       print_(outlets.print),
       file_(outlets.open(outlets.folder / "timeseries.ts", OutputFile::Mode::append)),
-      names_{"t_step", "dt"} {
-    for (const auto& [name, range] : quantities(conf, {})) {
-        names_.insert(names_.end(), {name + "_min", name + "_rms", name + "_max"});
-    }
-    columns_.resize(names_.size());
-
+      names_(column_names(conf)),
+      columns_(names_.size()) {
     std::string heading = fmt::format("{:>10}{:>14}{:>14}", "step", names_[0], names_[1]);
     for (const auto& [name, range] : totals(conf, {})) {
         heading += fmt::format("{:>14}{:>14}", name + "_rms", name + "_max");
@@ -62,6 +69,8 @@ void Series::add(const Epoch& now, double dt, const Statistics& statistics) {
     for (const auto& [name, range] : quantities(conf_, statistics)) {
         row.insert(row.end(), {range.min, range.rms, range.max});
     }
+    if (conf_.problem.extension)
+        std::ranges::copy(conf_.problem.extension->measure(), std::back_inserter(row));
     const bool is_repeat = !steps_.empty() && steps_.back() == now.step;
     steps_.push_back(now.step);
     for (std::size_t k = 0; k < row.size(); ++k) columns_[k].push_back(row[k]);

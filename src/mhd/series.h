@@ -14,6 +14,9 @@
 
 namespace whorl::mhd {
 
+/// Those after the step.
+std::vector<std::string> column_names(const Conf& conf);
+
 /// The time series: appended to `timeseries.ts`, printed in short, and kept for the JSON result.
 class Series {
 public:

@@ -7,7 +7,7 @@ namespace whorl::mhd {
 ShockViscosity::ShockViscosity(device::Device& device, const Problem& problem)
     : slot_(slot_of(problem.switches, Variable::shock)),
       area_(least_spacing(problem) * least_spacing(problem)),
-      scales_(stencil::scales_for(problem.spacing)),
+      scales_(stencil::scales_for(order, problem.spacing)),
       sheets_(grid::share_out(grid::whole_of(load_of(problem).layout), device.properties(), 16)),
       columns_(grid::share_out(sheets_.whole, device.properties(), 32)),
       program_(device.build(shock_modules.in(problem.precision), {})),

@@ -12,9 +12,11 @@
 #include "device/cpu/team.h"
 #include "mhd/breakdown.h"
 #include "mhd/dumps.h"
+#include "mhd/extension.h"
 #include "mhd/forcing.h"
 #include "mhd/identity.h"
 #include "mhd/initial.h"
+#include "mhd/model.h"
 #include "mhd/names.h"
 #include "mhd/series.h"
 #include "mhd/solver.h"
@@ -84,16 +86,7 @@ public:
         if (conf_.problem.forcing) stirrer_.emplace(conf_.shell, conf_.draws);
     }
 
-    /// Point i lies at i * h, in the middle of its cell.
-    [[nodiscard]] Mesh mesh() const override {
-        Mesh axes;
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            const double h = conf_.problem.spacing[axis];
-            axes.push_back({conf_.problem.points[axis], -h / 2, h});
-        }
-        return axes;
-    }
-
+    [[nodiscard]] Mesh mesh() const override { return mhd::mesh_of(conf_.problem); }
     [[nodiscard]] Patch block() const override { return solver_.block(); }
 
     [[nodiscard]] std::vector<Field> fields() const override {
@@ -128,6 +121,7 @@ public:
         check_spares(conf_, outlets.folder);
         std::ranges::for_each(notes_, outlets.warn);
         if (conf_.input.initial.empty()) make_state(conf_, block(), threads_, sink());
+        if (conf_.problem.extension) conf_.problem.extension->complete_start();
         solver_.start();
         first_dt_ = solver_.now().next_dt;
         open_outlets(outlets);
@@ -147,8 +141,8 @@ public:
 
     void assign(const NamedValues& arrays) override {
         for (const auto& [name, values] : arrays) {
-            require_finite(assignment, variable_of({name}), conf_.problem.precision, conf_.shape(),
-                           {}, values);
+            stencil::require_finite(assignment, name, conf_.problem.precision, conf_.shape(), {},
+                                    values);
         }
         for (const auto& [name, values] : arrays) solver_.write(variable_of({name}), 0, values);
         solver_.start();
@@ -182,7 +176,7 @@ public:
 
     void resume(const Recall& recall, const Outlets& outlets) override {
         for (const Slab& slab :
-             io::slabs_of(io::shape_of(mesh_of(block(), mesh()), Centering::cell))) {
+             io::slabs_of(io::shape_of(whorl::mesh_of(block(), mesh()), Centering::cell))) {
             const Patch part = block().across({block().low[2] + slab.first, slab.planes});
             const auto plane = static_cast<int>(slab.first);
             for (const Variable variable : conf_.evolved())
@@ -204,10 +198,12 @@ public:
         take_batch(steps);
         const Health health = solver_.now().health;
         if (health == Health::not_finite || (health == Health::collapsed && !is_at_end())) {
-            throw breakdown(conf_, {solver_.now(), first_dt_, solver_.statistics(),
-                                    [&](Variable variable, const Slab& slab) {
-                                        return ranks_.broadcast(gather(variable, slab));
-                                    }});
+            const auto read_all = [&](const std::string& name, const Slab& slab) {
+                const Variable variable = *std::ranges::find(all_variables, name, field_name);
+                return ranks_.broadcast(gather(variable, slab));
+            };
+            throw breakdown(
+                conf_, {solver_.now(), first_dt_, solver_.statistics(), {conf_.shape(), read_all}});
         }
         add_row_if_due();
         heed_signal_files();
@@ -328,10 +324,8 @@ private:
 
     /// The first rank gets whole planes.
     std::vector<double> gather(Variable variable, const Slab& slab) {
-        const Patch wanted = conf_.problem.whole().across(slab);
-        const Patch own = common_part(wanted, block());
-        return assemble(ranks_, wanted, own,
-                        read_own(variable, {own.low[2] - block().low[2], own.length(2)}));
+        return gather_slab(ranks_, conf_.problem.whole().across(slab), block(),
+                           [&](const Slab& own) { return read_own(variable, own); });
     }
 
     SlabSink sink() {
@@ -374,7 +368,8 @@ double core_seconds(const Conf& conf) {
 grid::Domain domain_of(const Conf& conf) {
     // A wall lies on a point, and mirrors as many more as there are ghosts.
     return grid::Domain::of_grid(conf.problem.whole().high,
-                                 stencil::periodic_axes_of(conf.problem.boundaries[0]), REACH + 1);
+                                 stencil::periodic_axes_of(conf.problem.boundaries[0]),
+                                 load_of(conf.problem).layout.ghosts[0] + 1);
 }
 
 std::unique_ptr<Simulation> make_simulation(Conf conf, device::Device& device,

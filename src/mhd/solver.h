@@ -13,7 +13,7 @@
 #include "device/device.h"
 #include "grid/decomposition.h"
 #include "mhd/problem.h"
-#include "stencil/shape.h"
+#include "stencil/stepper.h"
 
 namespace whorl::mhd {
 
@@ -31,18 +31,8 @@ struct Batch {
     std::span<const Wave> waves;  ///< one for each step, if the problem has forcing
 };
 
-enum class Health {
-    sound,
-    not_finite,  ///< the last step left a NaN or an infinity in a field
-    collapsed,   ///< the next dt is under `Solver::collapse_factor` times the first
-};
-
-struct Moment {
-    std::int64_t step = 0;
-    double time = 0;
-    double last_dt = 0, next_dt = 0;
-    Health health = Health::sound;
-};
+using stencil::Health;
+using stencil::Moment;
 
 struct Range {
     double min = 0, rms = 0, max = 0;
@@ -61,7 +51,6 @@ struct Statistics {
 class Solver {
 public:
     static constexpr int longest_batch = 1024;
-    static constexpr double collapse_factor = 1e-6;
 
     /// All fields are zero. Throws Error at once if the grid does not fit the device.
     Solver(device::Device& device, const Problem& problem, const grid::Partition& partition = {});

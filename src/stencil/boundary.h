@@ -4,7 +4,9 @@
 
 namespace whorl::stencil {
 
-/// The rules for the ghosts f(-d) of a wall that lies on the point f(0), with f(d) inside.
+/// The rules for the ghosts f(-d) of a wall that lies on the point f(0), with f(d) inside. If it
+/// lies half a cell outside that point, f(d) stands for the ghost's mirror image, and f(0) is left
+/// alone.
 enum class Rule {
     periodic,       ///< no wall; it holds for both sides of an axis and all fields, or for none
     symmetric,      ///< f(d)
@@ -14,7 +16,10 @@ enum class Rule {
     slope,          ///< so that the derivative along the axis is the value
     outflow,        ///< f(d) if f(0) points outwards or is 0, else -f(d)
     inflow,         ///< f(d) if f(0) points inwards or is 0, else -f(d)
+    fixed,          ///< twice the value - f(d), and f(0) becomes the value before each stage
 };
+
+enum class Walls { on_points, on_faces };
 
 struct Boundary {
     Rule rule = Rule::periodic;

@@ -13,15 +13,20 @@ namespace whorl::stencil {
 namespace {
 
 /// `outwards` is 1 at the top of an axis and -1 at the bottom.
-GhostRule rule_for(const Boundary& boundary, double outwards, double spacing) {
+GhostRule rule_for(const Boundary& boundary, Walls walls, double outwards, double spacing) {
     GhostRule rule{};
     rule.of_mirror = 1;
+    rule.gap = walls == Walls::on_faces ? 1 : 0;
     switch (boundary.rule) {
         case Rule::periodic:
         case Rule::symmetric: break;
+        case Rule::fixed:
+            rule.pinned = boundary.value;
+            rule.offset = 2 * boundary.value;
+            [[fallthrough]];
         case Rule::antisymmetric:
             rule.of_mirror = -1;
-            rule.zeroes = 1;
+            rule.pins = 1 - rule.gap;
             break;
         case Rule::extrapolated:
             rule.of_mirror = -1;
@@ -31,7 +36,10 @@ GhostRule rule_for(const Boundary& boundary, double outwards, double spacing) {
             rule.of_mirror = 0;
             rule.offset = boundary.value;
             break;
-        case Rule::slope: rule.per_layer = 2 * outwards * spacing * boundary.value; break;
+        case Rule::slope:
+            rule.per_layer = 2 * outwards * spacing * boundary.value;
+            if (walls == Walls::on_faces) rule.offset = -rule.per_layer / 2;
+            break;
         case Rule::outflow: rule.passing = outwards; break;
         case Rule::inflow: rule.passing = -outwards; break;
     }
@@ -46,37 +54,40 @@ std::shared_ptr<device::Program> build(device::Device& device, Precision precisi
     return device.build(modules.in(precision), options);
 }
 
+grid::HaloRule halo_rule_of(const Box& box, const VolumeLayout& layout) {
+    const Patch::Corner own{layout.ghosts[0], layout.ghosts[1], layout.ghosts[2]};
+    return {box.points, periodic_axes_of(box.boundaries.front()), layout.ghosts[0], own, own};
+}
+
+int with_ghosts(const VolumeLayout& layout, int axis) {
+    return layout.points[axis] + 2 * layout.ghosts[axis];
+}
+
 }  // namespace
 
-Ghosts::Ghosts(device::Device& device, const grid::Volume& like,
-               std::span<const Boundaries> boundaries, const Spacing& spacing,
-               const grid::Partition& partition, const Patch::Corner& points)
-    : halo_(device, partition,
-            {.points = points,
-             .is_periodic = periodic_axes_of(boundaries.front()),
-             .depth = REACH,
-             .own_below = {REACH, REACH, REACH},
-             .own_above = {REACH, REACH, REACH}},
-            like.strides(), like.layout().slots, like.precision()),
-      rules_(device, boundaries.size() * 6),
+Ghosts::Ghosts(device::Device& device, const grid::Volume& like, const Box& box,
+               const grid::Partition& partition)
+    : halo_(device, partition, halo_rule_of(box, like.layout()), like.strides(),
+            like.layout().slots, like.precision()),
+      rules_(device, box.boundaries.size() * 6),
       program_(build(device, like.precision())),
       fill_walls_(*program_, "fill_walls"),
       fill_periodic_(*program_, "fill_periodic") {
     std::vector<GhostRule> rules;
-    for (const Boundaries& of_slot : boundaries) {
+    for (const Boundaries& of_slot : box.boundaries) {
         for (int axis = 0; axis < 3; ++axis) {
             const auto& [bottom, top] = of_slot[axis];
-            rules.push_back(rule_for(bottom, -1, spacing[axis]));
-            rules.push_back(rule_for(top, 1, spacing[axis]));
+            rules.push_back(rule_for(bottom, box.walls, -1, box.spacing[axis]));
+            rules.push_back(rule_for(top, box.walls, 1, box.spacing[axis]));
         }
     }
     rules_.write(rules);
 
     const Sides shared = shared_sides();
     for (int axis = 0; axis < 3; ++axis) {
-        if (!periodic_axes_of(boundaries.front())[axis]) {
+        if (!periodic_axes_of(box.boundaries.front())[axis]) {
             walls_[axis] = (shared[axis][0] ? 0 : 1) | (shared[axis][1] ? 0 : 2);
-        } else if (!shared[axis][0]) {
+        } else if (!shared[axis][0] && box.points[axis] > 1) {
             periodic_axes_ |= 1 << axis;
         }
     }
@@ -94,11 +105,11 @@ void Ghosts::begin(const device::Buffer<StepClock>& clock, Slots slots, grid::Vo
     const VolumeLayout& layout = state.layout();
     for (int axis = 0; axis < 3; ++axis) {
         if (walls_[axis] == 0) continue;
-        fill_walls_(layout.points[axis == 2 ? 1 : 2] + 2 * REACH, layout, axis, walls_[axis],
-                    slots.first, slots.end, previous ? 1 : 0, rules_, clock, state.buffer(),
+        fill_walls_(with_ghosts(layout, axis == 2 ? 1 : 2), layout, axis, walls_[axis], slots.first,
+                    slots.end, previous ? 1 : 0, rules_, clock, state.buffer(),
                     (previous ? *previous : state).buffer());
     }
-    const int sheets = std::max(layout.points[1], layout.points[2]) + 2 * REACH;
+    const int sheets = std::max(with_ghosts(layout, 1), with_ghosts(layout, 2));
     fill_periodic_(periodic_axes_ == 0 ? 0 : 3 * sheets, layout, periodic_axes_, slots.first,
                    slots.end, clock, state.buffer());
     // What this block has filled travels too, so that the edges and corners need no second round.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <memory>
-#include <span>
+#include <vector>
 
 #include "device/kernel.h"
 #include "grid/halo.h"
@@ -13,13 +13,20 @@ namespace whorl::stencil {
 
 using grid::Slots;
 
+/// A whole grid and its sides.
+struct Box {
+    Patch::Corner points{};
+    Spacing spacing{};
+    std::vector<Boundaries> boundaries;  ///< for each slot; those of a flat axis are periodic
+    Walls walls = Walls::on_points;
+};
+
 /// Fills the ghosts of volumes, edges and corners too: by the boundaries, or from other ranks.
 class Ghosts {
 public:
-    /// For volumes such as `like`, which is a block of a grid of `points`. There are boundaries for
-    /// each slot.
-    Ghosts(device::Device& device, const grid::Volume& like, std::span<const Boundaries> boundaries,
-           const Spacing& spacing, const grid::Partition& partition, const Patch::Corner& points);
+    /// For volumes such as `like`, which is this rank's block of the box.
+    Ghosts(device::Device& device, const grid::Volume& like, const Box& box,
+           const grid::Partition& partition);
 
     /// Leaves those of other ranks to `finish`. If a stage will remember `previous`, what a wall
     /// takes from the state is taken from it too.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cstdlib>
 #include <span>
 
 #include "core/configuration.h"
@@ -13,11 +15,20 @@ namespace {
 
 using grid::parts;
 
+int reach_of(const Load& load) { return load.order / 2; }
+bool has_rows(const Load& load) { return load.layout.points[1] > 1; }
+int row_reach_of(const Load& load) { return has_rows(load) ? reach_of(load) : 0; }
+
+/// A column of MHD takes 255 registers, or 128 in single precision.
+int heavy_items_per_unit(Precision precision) {
+    return precision == Precision::float32 ? 512 : 256;
+}
+
 std::size_t copied_bytes(const Load& load, const Shape& shape) {
     if (shape.strategy == Strategy::cached) return 0;
-    const int copies = shape.strategy == Strategy::shared ? SHARED_COPIES : STAGED_COPIES;
+    const int copies = BASIC_COPIES + (shape.strategy == Strategy::shared ? reach_of(load) : 0);
     return grid::bytes_of(load.precision) * copies * load.layout.slots *
-           (shape.width + 2 * ROW_MARGIN) * (shape.height + 2 * REACH);
+           (shape.width + 2 * ROW_MARGIN) * (shape.height + 2 * row_reach_of(load));
 }
 
 /// Measured on an H200, the best first.
@@ -33,17 +44,40 @@ constexpr std::array single_shapes{
     Shape{.width = 32, .height = 4, .kept = 3, .strategy = Strategy::staged},
     Shape{.width = 32, .height = 4, .kept = 3, .strategy = Strategy::cached}};
 
-Shape completed(Shape shape, const Shape& usual, Precision precision) {
+constexpr std::array light_shapes{Shape{.width = 32, .height = 8, .strategy = Strategy::cached}};
+constexpr std::array flat_shapes{Shape{.width = 128, .height = 1, .strategy = Strategy::cached}};
+
+std::span<const Shape> usual_shapes(const Load& load) {
+    if (!has_rows(load)) return flat_shapes;
+    if (is_light(load)) return light_shapes;
+    if (load.precision == Precision::float32) return single_shapes;
+    return full_shapes;
+}
+
+Shape completed(Shape shape, const Shape& usual, const Load& load) {
     fill_in(shape.width, usual.width);
     fill_in(shape.height, usual.height);
     fill_in(shape.layers, 1);
-    fill_in(shape.kept, usual.kept);
-    fill_in(shape.groups_per_unit, std::max(1, items_per_unit(precision) / group_size_of(shape)));
+    // The tables' values are for the sixth order.
+    fill_in(shape.kept, usual.kept == 0 ? load.order : usual.kept - 3 + reach_of(load));
+    fill_in(shape.groups_per_unit, std::max(1, items_per_unit(load) / group_size_of(shape)));
     if (shape.strategy == Strategy::usual) shape.strategy = usual.strategy;
     return shape;
 }
 
-Bricks cut_box(Brick box, const device::Properties& device, const Shape& shape,
+/// Long rows are what the memory serves best. MHD's eight planes fit a cache of 2 MB, and a light
+/// model's take half of 1 MB.
+Shape cpu_shape(const Load& load, Shape wanted) {
+    const auto number = static_cast<int>(grid::bytes_of(load.precision));
+    fill_in(wanted.width, (is_light(load) || !has_rows(load) ? 8192 : 2048) / number);
+    const int row_bytes =
+        std::min(wanted.width, load.layout.points[0]) * number * load.layout.slots;
+    const int fitting = (512 << 10) / (row_bytes * (load.order + 3)) - 2 * reach_of(load);
+    fill_in(wanted.height, is_light(load) ? std::clamp(fitting, 4, 32) : 4);
+    return wanted;
+}
+
+Bricks cut_box(Brick box, const device::Properties& device, const Load& load, const Shape& shape,
                int resident_groups) {
     const bool cpu = device.backend == device::Backend::cpu;
     const int nx = box.x1 - box.x0;
@@ -56,7 +90,7 @@ Bricks cut_box(Brick box, const device::Properties& device, const Shape& shape,
         return grid::cut(box, width, height, shape.depth * std::max(1, shape.layers));
     const int fewest_waves = device.shares_tasks() ? 4 : 1;
     const int columns = parts(nx, width) * parts(ny, height);
-    const int depth = grid::band_length(nz, REACH, columns, resident_groups, fewest_waves);
+    const int depth = grid::band_length(nz, reach_of(load), columns, resident_groups, fewest_waves);
     // A core's next brick then finds their common halo in the last cache.
     return grid::cut(box, width, height, cpu ? std::min(depth, grid::even_share(nz, 32)) : depth);
 }
@@ -65,20 +99,25 @@ Bricks cut_box(Brick box, const device::Properties& device, const Shape& shape,
 
 int group_size_of(const Shape& shape) { return shape.width * shape.height * shape.layers; }
 
-int items_per_unit(Precision precision) { return precision == Precision::float32 ? 512 : 256; }
+bool is_light(const Load& load) {
+    return items_per_unit(load) > heavy_items_per_unit(load.precision);
+}
+
+int items_per_unit(const Load& load) {
+    constexpr int unit_registers = 65536;
+    constexpr int for_addresses = 40;
+    const int fewest = heavy_items_per_unit(load.precision);
+    if (!load.live_values) return fewest;
+    const unsigned registers =
+        for_addresses + *load.live_values * (load.precision == Precision::float32 ? 1 : 2);
+    return std::max(fewest, unit_registers / static_cast<int>(std::bit_ceil(registers)));
+}
 
 Shape shape_for(const device::Properties& device, const Load& load, Shape wanted) {
-    if (device.backend == device::Backend::cpu) {
-        // Long rows are what the memory serves best; eight planes of this fit a cache of 2 MB.
-        fill_in(wanted.width, static_cast<int>(2048 / grid::bytes_of(load.precision)));
-        fill_in(wanted.height, 4);
-        return wanted;
-    }
-    std::span<const Shape> usual_shapes = full_shapes;
-    if (load.precision == Precision::float32) usual_shapes = single_shapes;
+    if (device.backend == device::Backend::cpu) return cpu_shape(load, wanted);
     Shape shape;
-    for (const Shape& usual : usual_shapes) {
-        shape = completed(wanted, usual, load.precision);
+    for (const Shape& usual : usual_shapes(load)) {
+        shape = completed(wanted, usual, load);
         if (fits(device, load, shape)) break;
     }
     return shape;
@@ -89,7 +128,7 @@ bool fits(const device::Properties& device, const Load& load, const Shape& shape
     // Only CUDA lets one group have all of a multiprocessor's memory, and so tells its size.
     const int sharers = device.backend == device::Backend::cuda ? shape.groups_per_unit : 1;
     const std::size_t bytes = copied_bytes(load, shape) + items * sizeof(double);
-    return items <= device.largest_group && shape.height <= OVERHANG_ROWS &&
+    return items <= device.largest_group && shape.height <= (has_rows(load) ? OVERHANG_ROWS : 1) &&
            (shape.layers == 1 || shape.strategy == Strategy::cached) &&
            sharers * bytes <= device.large_group_memory;
 }
@@ -102,10 +141,14 @@ device::BuildOptions options_for(const Load& load, const Shape& shape) {
                                              {"TILE_LAYERS", shape.layers},
                                              {"STRATEGY", static_cast<int>(shape.strategy)},
                                              {"KEPT_VALUES", shape.kept},
-                                             {"SLOT_COUNT", load.layout.slots}},
+                                             {"SLOT_COUNT", load.layout.slots},
+                                             {"GHOST_LAYERS", load.layout.ghosts[0]},
+                                             {"LOOKAHEAD", is_light(load) ? 2 : 0}},
                                  .large_array_bytes = copied_bytes(load, shape)};
     // Small grids share one compilation.
     if (load.layout.points[0] >= 64) options.defines["ROW_PITCH"] = load.layout.pitch;
+    if (const char* x = std::getenv("WHORL_X"))
+        options.defines["LOOKAHEAD"] = std::atoi(x);  // EXPERIMENT
     return options;
 }
 
@@ -119,13 +162,16 @@ std::vector<Bricks> bricks_for(const device::Properties& device, const Load& loa
     Patch inner = whole;
     for (int axis = 0; axis < 3; ++axis) {
         const std::int64_t unit = units[axis];
-        if (load.late[axis][0]) inner.low[axis] = parts(REACH, units[axis]) * unit;
-        if (load.late[axis][1]) inner.high[axis] = (whole.high[axis] - REACH) / unit * unit;
+        if (load.late[axis][0])
+            inner.low[axis] = parts(load.layout.ghosts[axis], units[axis]) * unit;
+        if (load.late[axis][1])
+            inner.high[axis] = (whole.high[axis] - load.layout.ghosts[axis]) / unit * unit;
     }
     std::vector<Bricks> all{Bricks{}};
-    if (inner.size() > 0) all[0] = cut_box(grid::brick_at(inner), device, shape, resident_groups);
+    if (inner.size() > 0)
+        all[0] = cut_box(grid::brick_at(inner), device, load, shape, resident_groups);
     for (const Patch& side : grid::rim_around(inner, whole))
-        all.push_back(cut_box(grid::brick_at(side), device, shape, resident_groups));
+        all.push_back(cut_box(grid::brick_at(side), device, load, shape, resident_groups));
     return all;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstddef>
-
+#include <optional>
 #include <vector>
 
 #include "device/device.h"
@@ -26,7 +26,7 @@ struct Shape {
     // The rest is for GPUs.
     int layers = 0;  ///< a group's items along z, each with a march of its own; only if cached
     int groups_per_unit = 0;
-    int kept = 0;  ///< of the seven values along z, those that wait in registers: 3 to 6
+    int kept = 0;  ///< the values along z that wait in registers: from half the order to all of it
     Strategy strategy = Strategy::usual;
 };
 
@@ -34,13 +34,18 @@ struct Shape {
 struct Load {
     VolumeLayout layout{};
     Precision precision = Precision::float64;
+    int order = 6;
+    /// The numbers that a point keeps alive at once, if they may be few.
+    std::optional<int> live_values{};
     Sides late{};  ///< whose ghosts arrive during the stage
 };
 
+/// Whether it leaves a GPU registers to spare, and so waits for the memory.
+bool is_light(const Load& load);
+
 int group_size_of(const Shape& shape);
-/// The most for which a multiprocessor has registers: a column takes 255, or 128 in single
-/// precision.
-int items_per_unit(Precision precision);
+/// The most for which a multiprocessor has registers.
+int items_per_unit(const Load& load);
 
 /// Leaves only the depth open, which depends on how many groups the compiled kernel lets run.
 Shape shape_for(const device::Properties& device, const Load& load, Shape wanted);

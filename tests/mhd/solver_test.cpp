@@ -175,7 +175,8 @@ INSTANTIATE_TEST_SUITE_P(, Mhd, testing::ValuesIn(whorl::test::device_names()),
 
 TEST(MhdMemory, IsAtMost140BytesACell) {
     const grid::Points points{256, 256, 256};
-    EXPECT_LE(2 * grid::Volume::bytes_for(points, 8, Precision::float64), 140 * std::pow(256, 3));
+    const VolumeLayout layout = load_of(box_of(points, {.entropy = true})).layout;
+    EXPECT_LE(2 * grid::Volume::bytes_for(layout, Precision::float64), 140 * std::pow(256, 3));
 }
 
 // A column that fell out of the registers would show as kilobytes of stack.

@@ -93,6 +93,7 @@ private:
     void fill_side(At wall, int axis, int out, stencil::Boundary boundary) {
         Field& f = *this;
         if (boundary.rule == Rule::antisymmetric) f[wall] = 0;
+        if (boundary.rule == Rule::fixed) f[wall] = boundary.value;
         for (int d = 1; d <= 3; ++d) {
             const double inside = f[moved(wall, axis, -out * d)];
             double& ghost = f[moved(wall, axis, out * d)];
@@ -100,6 +101,7 @@ private:
                 case Rule::periodic: ghost = f[moved(wall, axis, out * (d - n_[axis]))]; break;
                 case Rule::symmetric: ghost = inside; break;
                 case Rule::antisymmetric: ghost = -inside; break;
+                case Rule::fixed:
                 case Rule::extrapolated: ghost = 2 * f[wall] - inside; break;
                 case Rule::constant: ghost = boundary.value; break;
                 case Rule::slope: ghost = inside + out * 2 * d * h_[axis] * boundary.value; break;

@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "device/contract.h"
+#include "device/cpu/compiler.h"
 #include "device/cpu/crew.h"
 #include "device/cpu/memory.h"
 #include "device/cpu/shared.h"
@@ -23,6 +24,7 @@ struct InstructionSet {
     std::string_view title;
     int lanes;
     const CpuKernel* Module::*kernels;
+    std::string_view flags;  ///< of the compiler
     bool present;
 };
 
@@ -38,9 +40,9 @@ std::array<InstructionSet, 3> instruction_sets() {
     const bool avx2 = false;
     const bool avx512 = false;
 #endif
-    return {{{"avx512", "AVX-512", 8, &Module::avx512, avx512},
-             {"avx2", "AVX2", 4, &Module::avx2, avx2},
-             {"baseline", "baseline", 2, &Module::baseline, true}}};
+    return {{{"avx512", "AVX-512", 8, &Module::avx512, WHORL_AVX512_FLAGS, avx512},
+             {"avx2", "AVX2", 4, &Module::avx2, WHORL_AVX2_FLAGS, avx2},
+             {"baseline", "baseline", 2, &Module::baseline, "", true}}};
 }
 
 std::string describe(const InstructionSet& set, int threads) {
@@ -70,14 +72,17 @@ private:
 
 class CpuProgram final : public Program {
 public:
-    CpuProgram(const CpuKernel* kernels, Team& team) : kernels_(kernels), team_(team) {}
+    CpuProgram(const Module& module, const CpuKernel* kernels, Team& team)
+        : module_(module), kernels_(kernels), team_(team) {}
 
     std::unique_ptr<Launcher> find(std::string_view name,
                                    const std::type_info& signature) override {
-        return std::make_unique<CpuLauncher>(checked_kernel(kernels_, name, signature), team_);
+        check_signature(module_, name, signature);
+        return std::make_unique<CpuLauncher>(kernel_named(kernels_, name), team_);
     }
 
 private:
+    const Module& module_;
     const CpuKernel* kernels_;
     Team& team_;
 };
@@ -96,6 +101,7 @@ public:
                       .cache_bytes = host::cache_bytes(),
                       .driver = "C++ " __VERSION__},
           kernels_(set.kernels),
+          compiler_(set.flags),
           team_(threads) {}
 
     [[nodiscard]] const Properties& properties() const override { return properties_; }
@@ -117,7 +123,8 @@ public:
     bool make_way() override { return crew_ && crew_->lend_core(); }
 
     std::shared_ptr<Program> build(const Module& module, const BuildOptions& /*unused*/) override {
-        return std::make_shared<CpuProgram>(module.*kernels_, team_);
+        return std::make_shared<CpuProgram>(
+            module, module.is_written() ? compiler_.kernels_of(module) : module.*kernels_, team_);
     }
 
     void finish() override {}  // a launch returns when it has run
@@ -131,6 +138,7 @@ public:
 private:
     Properties properties_;
     const CpuKernel* Module::*kernels_;
+    Compiler compiler_;
     Team team_;
     std::optional<Crew> crew_;
 };

@@ -37,3 +37,9 @@ static constexpr CpuKernel entry(const char* name) {
 }
 
 }  // namespace whorl::device::cpu
+
+/// Ends a module that a run compiles; compiler.h looks for this name.
+#define EXPORT_KERNEL(kernel)                                                                     \
+    extern "C" const whorl::device::CpuKernel whorl_kernels[];                                    \
+    const whorl::device::CpuKernel whorl_kernels[] = {whorl::device::cpu::entry<kernel>(#kernel), \
+                                                      {}};

@@ -117,17 +117,17 @@ public:
     std::unique_ptr<Launcher> find(std::string_view name,
                                    const std::type_info& signature) override {
         const auto lock = queue_.undisturbed();
-        return std::make_unique<CudaLauncher>(
-            shared_from_this(), checked_kernel(module_.baseline, name, signature).name);
+        check_signature(module_, name, signature);
+        return std::make_unique<CudaLauncher>(shared_from_this(), name);
     }
 
 private:
     class CudaLauncher final : public Launcher {
     public:
-        CudaLauncher(std::shared_ptr<const CudaProgram> program, const char* name)
+        CudaLauncher(std::shared_ptr<const CudaProgram> program, std::string_view name)
             : program_(std::move(program)), name_(name) {
             program_->queue_.enter();
-            call(&Driver::find_function, &function_, program_->loaded_, name);
+            call(&Driver::find_function, &function_, program_->loaded_, name_.c_str());
             call(&Driver::set_function_attribute, function_,
                  CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, program_->large_array_bytes_);
             call(&Driver::blocks_per_multiprocessor, &groups_per_unit_, function_,
@@ -156,7 +156,7 @@ private:
 
     private:
         std::shared_ptr<const CudaProgram> program_;
-        const char* name_;
+        std::string name_;
         CUfunction function_ = nullptr;
         int groups_per_unit_ = 0;
     };

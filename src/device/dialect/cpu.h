@@ -47,6 +47,15 @@ FUNCTION void sync_group_and_buffers() {}
 FUNCTION real splat(real value) { return value; }
 FUNCTION real splat(scalar value) { return value - real{}; }
 FUNCTION scalar lane(real value, int k) { return value[k]; }
+FUNCTION real with_lane(real values, int k, scalar value) {
+    values[k] = value;
+    return values;
+}
+FUNCTION real lane_numbers() {
+    real numbers{};
+    UNROLL for (int k = 0; k < LANES; ++k) numbers[k] = static_cast<scalar>(k);
+    return numbers;
+}
 FUNCTION real load(const scalar* address) {
     return *reinterpret_cast<const unaligned_real*>(address);
 }
@@ -162,8 +171,17 @@ FUNCTION real square_root(real x) {
 
 FUNCTION real reciprocal(real x) { return 1 / x; }
 
+using RealBits [[gnu::vector_size(VECTOR_BYTES)]] = BY_PRECISION(std::uint32_t, std::uint64_t);
+
+/// The power of two at or below a positive, normal number.
+FUNCTION real exponent_of(real x) {
+    const real whole = splat(BY_PRECISION(0x1p23F, 0x1p52));
+    const RealBits biased = reinterpret_cast<RealBits>(x) >> BY_PRECISION(23, 52);
+    return reinterpret_cast<real>(biased | reinterpret_cast<RealBits>(whole)) -
+           (whole + BY_PRECISION(127, 1023));
+}
+
 /// The number whose sign and exponent are the lowest bits of `x`, and whose fraction is zero.
 FUNCTION real low_bits_as_exponent(real x) {
-    using Bits [[gnu::vector_size(VECTOR_BYTES)]] = BY_PRECISION(std::uint32_t, std::uint64_t);
-    return reinterpret_cast<real>(reinterpret_cast<Bits>(x) << BY_PRECISION(23, 52));
+    return reinterpret_cast<real>(reinterpret_cast<RealBits>(x) << BY_PRECISION(23, 52));
 }

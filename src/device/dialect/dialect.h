@@ -9,8 +9,8 @@
 //   GLOBAL, LOCAL         pointers into device memory and into a GROUP_ARRAY
 //   item_id, group_id, group_count, sync_group
 //   sync_group_and_buffers   also shows the group what its items have written to buffers
-//   splat, load, store, stream, prefetch, lane, any_lane, lanes_below
-//   fma, fabs, reciprocal, square_root, nearer_zero, same_sign, low_bits_as_exponent
+//   splat, load, store, stream, prefetch, lane, with_lane, lane_numbers, any_lane, lanes_below
+//   fma, fabs, reciprocal, square_root, nearer_zero, same_sign, exponent_of, low_bits_as_exponent
 //
 // A scalar is a double, or a float in a module that defines SINGLE_PRECISION.
 //

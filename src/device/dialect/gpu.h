@@ -15,6 +15,9 @@ typedef bool mask;
 
 FUNCTION real splat(scalar value) { return value; }
 FUNCTION scalar lane(real value, int k) { return value; }
+FUNCTION real with_lane(real values, int k, scalar value) { return value; }
+FUNCTION real lane_numbers(void) { return 0; }
+FUNCTION real exponent_of(real x) { return (high_word(x) >> 20) - 1023; }
 FUNCTION bool any_lane(mask condition) { return condition; }
 FUNCTION mask lanes_below(int count) { return count > 0; }
 FUNCTION real nearer_zero(real a, real b) { return fabs(a) < fabs(b) ? a : b; }

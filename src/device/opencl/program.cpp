@@ -21,8 +21,8 @@ struct Shape {
 /// OpenCL keeps a program alive for as long as one of its kernels is.
 class ClLauncher final : public Launcher {
 public:
-    ClLauncher(cl_program program, const char* name, Shape shape, Queue& queue)
-        : kernel_(create(name, clCreateKernel, program, name)),
+    ClLauncher(cl_program program, const std::string& name, Shape shape, Queue& queue)
+        : kernel_(create(name.c_str(), clCreateKernel, program, name.c_str())),
           name_(name),
           shape_(shape),
           queue_(queue) {}
@@ -57,7 +57,7 @@ private:
     }
 
     Owned<cl_kernel, clReleaseKernel> kernel_;
-    const char* name_;
+    std::string name_;
     Shape shape_;
     Queue& queue_;
     std::array<std::string, most_parameters> bound_;
@@ -74,8 +74,8 @@ public:
 
     std::unique_ptr<Launcher> find(std::string_view name,
                                    const std::type_info& signature) override {
-        const CpuKernel& kernel = checked_kernel(module_.baseline, name, signature);
-        return std::make_unique<ClLauncher>(program_.get(), kernel.name, shape_, queue_);
+        check_signature(module_, name, signature);
+        return std::make_unique<ClLauncher>(program_.get(), std::string(name), shape_, queue_);
     }
 
 private:

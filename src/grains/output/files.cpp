@@ -3,6 +3,7 @@
 #include <system_error>
 #include <utility>
 
+#include "core/input.h"
 #include "grains/fault.h"
 #include "io/seal.h"
 
@@ -44,13 +45,11 @@ fs::path Files::to_read(const std::string& name, Kind kind) {
     settle();
     require_unchanged(name);
     if (has_written(name)) return outlets_ ? outlets_->folder / name : fs::path();
-    for (const fs::path& path : {fs::path(".") / name, script_.parent_path() / name}) {
-        if (std::error_code absent; !fs::exists(path, absent)) continue;
-        fs::path found = name == "-" ? path : path.lexically_normal();
-        names_.read.emplace(found, kind);
-        return found;
-    }
-    fault("there is no file {}, in the working folder or beside the script", name);
+    const auto path = find_named_file(fs::path(".") / name, script_);
+    if (!path) fault("there is no file {}, in the working folder or beside the script", name);
+    fs::path found = name == "-" ? *path : path->lexically_normal();
+    names_.read.emplace(found, kind);
+    return found;
 }
 
 fs::path Files::to_write(const std::string& name, Kind kind) {

@@ -4,7 +4,7 @@
 #define WHORL_MHD_KERNELS_DIAGNOSTICS_H
 
 #include "grid/kernels/picking.h"
-#include "mhd/kernels/equations.h"
+#include "mhd/kernels/model.h"
 #include "stencil/kernels/maxima.h"
 
 /// `centre` is the point in the first slot.

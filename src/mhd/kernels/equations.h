@@ -1,15 +1,15 @@
-// The equations of compressible MHD at a point, as the model of stencil/kernels/stage.h.
+// The equations of compressible MHD at a point.
 #ifndef WHORL_MHD_KERNELS_EQUATIONS_H
 #define WHORL_MHD_KERNELS_EQUATIONS_H
 
+#include "device/kernels/exponential.h"
 #include "mhd/kernels/fields.h"
-#include "stencil/kernels/exponential.h"
 
 /// -(u . grad) f
-FUNCTION real advection(const Model* model, const Point* p, int field) {
+FUNCTION real advection(const MhdModel* model, const Point* p, int field) {
     const Vector u = vector_at(p, VELOCITY);
     const real central = -inner(u, gradient(p, field));
-    if (!needs(model, field, UPWIND)) return central;
+    if (!mhd_needs(model, field, UPWIND)) return central;
     return plus_inner(central, magnitudes(u), along_axes(p, field, UPWIND));
 }
 
@@ -41,7 +41,7 @@ typedef struct {
     real specific_heat, heat_density;
 } Budget;
 
-FUNCTION void add_viscosity(const Model* model, const Point* p, Budget* budget) {
+FUNCTION void add_viscosity(const MhdModel* model, const Point* p, Budget* budget) {
     const Strain strain = strain_of(p);
     const Vector shear = plus_strained(vector_laplacian(p, VELOCITY), strain, gradient(p, LNRHO));
     budget->acceleration =
@@ -56,7 +56,7 @@ FUNCTION void add_viscosity(const Model* model, const Point* p, Budget* budget) 
 }
 
 /// As in Astaroth, its heat has no factor of the density.
-FUNCTION void add_shock_viscosity(const Model* model, const Point* p, Budget* budget) {
+FUNCTION void add_shock_viscosity(const MhdModel* model, const Point* p, Budget* budget) {
     const real w = p->of[SHOCK][VALUE];
     const real expansion = divergence(p, VELOCITY);
     const Vector stress =
@@ -67,7 +67,7 @@ FUNCTION void add_shock_viscosity(const Model* model, const Point* p, Budget* bu
 }
 
 /// Returns the rate of the vector potential.
-FUNCTION Vector add_magnetism(const Model* model, const Point* p, real volume, Budget* budget) {
+FUNCTION Vector add_magnetism(const MhdModel* model, const Point* p, real volume, Budget* budget) {
     const Vector field = curl(p, POTENTIAL);
     const Vector diffusion = vector_laplacian(p, POTENTIAL);
     const Vector curl_of_field = minus(gradient_of_divergence(p, POTENTIAL), diffusion);
@@ -81,12 +81,13 @@ FUNCTION Vector add_magnetism(const Model* model, const Point* p, real volume, B
 }
 
 /// The logarithm of the temperature is linear in these two, and so are its derivatives.
-FUNCTION real of_temperature(const Model* model, real entropy, real lnrho) {
+FUNCTION real of_temperature(const MhdModel* model, real entropy, real lnrho) {
     return fma(number(model->of_entropy), entropy, number(model->of_lnrho) * lnrho);
 }
 
 /// Adds the pressure's force, and returns the rate of the entropy.
-FUNCTION real add_thermodynamics(const Model* model, const Point* p, real volume, Budget* budget) {
+FUNCTION real add_thermodynamics(const MhdModel* model, const Point* p, real volume,
+                                 Budget* budget) {
     const Vector s = gradient(p, ENTROPY);
     const Vector l = gradient(p, LNRHO);
     const real warmth = exponential(
@@ -106,7 +107,7 @@ FUNCTION real add_thermodynamics(const Model* model, const Point* p, real volume
 /// Per mass.
 FUNCTION real volume_at(const Point* p) { return exponential(-p->of[LNRHO][VALUE]); }
 
-FUNCTION void find_rates(const Model* model, const Point* p, real* rates) {
+FUNCTION void find_mhd_rates(const MhdModel* model, const Point* p, real* rates) {
     Budget budget = {vector(advection(model, p, VELOCITY), advection(model, p, VELOCITY + 1),
                             advection(model, p, VELOCITY + 2)),
                      splat(0), splat(0)};
@@ -126,7 +127,7 @@ FUNCTION void find_rates(const Model* model, const Point* p, real* rates) {
 }
 
 /// As in Astaroth, the Alfven speed leaves out the permeability.
-FUNCTION void measure(const Model* model, const Point* p, real* found) {
+FUNCTION void measure_mhd(const MhdModel* model, const Point* p, real* found) {
     const Vector u = vector_at(p, VELOCITY);
     real alfven_squared = splat(0);
     if (has(model, WITH_MAGNETIC))
@@ -141,18 +142,18 @@ FUNCTION void measure(const Model* model, const Point* p, real* found) {
 }
 
 /// The forcing: one plane wave, whose angle is the sum of one for each axis.
-FUNCTION void apply_kick(const Model* model, scalar size, GLOBAL const scalar* table, int i, int j,
-                         int k, real* next) {
+FUNCTION void apply_forcing(const MhdModel* model, const Site* site, scalar size,
+                            GLOBAL const scalar* table, real* next) {
     if (!has(model, WITH_FORCING)) return;
     const Push* push = &model->push;
-    const scalar cos_y = size * table[push->cosines[1] + j];
-    const scalar sin_y = size * table[push->sines[1] + j];
-    const scalar cos_z = table[push->cosines[2] + k];
-    const scalar sin_z = table[push->sines[2] + k];
+    const scalar cos_y = size * table[push->cosines[1] + site->j];
+    const scalar sin_y = size * table[push->sines[1] + site->j];
+    const scalar cos_z = table[push->cosines[2] + site->k];
+    const scalar sin_z = table[push->sines[2] + site->k];
     const scalar cos_yz = cos_y * cos_z - sin_y * sin_z;
     const scalar sin_yz = sin_y * cos_z + cos_y * sin_z;
-    const real cos_x = load(table + push->cosines[0] + i);
-    const real sin_x = load(table + push->sines[0] + i);
+    const real cos_x = load(table + push->cosines[0] + site->i);
+    const real sin_x = load(table + push->sines[0] + site->i);
     const real cosine = fma(cos_x, cos_yz, -(sin_x * sin_yz));
     const real sine = fma(sin_x, cos_yz, cos_x * sin_yz);
     UNROLL for (int axis = 0; axis < 3; ++axis) {

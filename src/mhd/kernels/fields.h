@@ -4,13 +4,16 @@
 
 #include "mhd/kernels/types.h"
 
-enum { EVOLVED_COUNT = SHOCK, FIELD_COUNT };
-typedef MhdModel Model;
+#define REACH MHD_REACH
+// An extension has more.
+#ifndef FIELD_COUNT
+#define FIELD_COUNT MHD_FIELDS
+#endif
 
 #include "stencil/kernels/point.h"
 
-/// A GPU compiles the switches in. A CPU, whose kernels are built already, branches on them.
-FUNCTION bool has(const Model* model, int feature) {
+/// A GPU compiles the switches in. A CPU whose kernels are built already branches on them.
+FUNCTION bool has(const MhdModel* model, int feature) {
 #ifdef SWITCHES
     return (SWITCHES & feature) != 0;
 #else
@@ -18,14 +21,14 @@ FUNCTION bool has(const Model* model, int feature) {
 #endif
 }
 
-FUNCTION bool is_stored(const Model* model, int field) {
+FUNCTION bool mhd_stores(const MhdModel* model, int field) {
     if (field == SHOCK) return has(model, WITH_SHOCK);
     if (field == ENTROPY) return has(model, WITH_ENTROPY);
     return field < POTENTIAL || has(model, WITH_MAGNETIC);
 }
 
-FUNCTION bool needs(const Model* model, int field, int what) {
-    if (!is_stored(model, field)) return false;
+FUNCTION bool mhd_needs(const MhdModel* model, int field, int what) {
+    if (!mhd_stores(model, field)) return false;
     const bool in_vector = field >= VELOCITY && field < ENTROPY;
     const int component = field - (field < POTENTIAL ? VELOCITY : POTENTIAL);
     if (what >= MIXED) return in_vector && what != MIXED + component;
@@ -33,7 +36,5 @@ FUNCTION bool needs(const Model* model, int field, int what) {
     if (what >= SECOND) return in_vector || (field != SHOCK && has(model, WITH_ENTROPY));
     return !in_vector || field < POTENTIAL || what != FIRST + component;
 }
-
-#include "stencil/kernels/slots.h"
 
 #endif

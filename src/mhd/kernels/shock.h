@@ -48,7 +48,8 @@ FUNCTION Gifts disc_maxima(GLOBAL const scalar* centre, int row) {
 /// The weights are (1, 9, 45, 70, 45, 9, 1) along each axis.
 FUNCTION real smoothed(const Line* line) {
     const Arms even = even_part(line);
-    return weighed(45, 9, even, fma(SCALAR(70), line->at[REACH], even.far));
+    const real rest = fma(SCALAR(70), line->at[REACH], even.at[2]);
+    return fma(SCALAR(45), even.at[0], fma(SCALAR(9), even.at[1], rest));
 }
 
 FUNCTION Gifts weighted_means(GLOBAL const scalar* centre, int row, scalar factor) {

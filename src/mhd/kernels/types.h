@@ -4,8 +4,11 @@
 
 #include "stencil/kernels/types.h"
 
+/// Half the order of the differences.
+enum { MHD_REACH = 3 };
+
 /// The fields, numbered as `Variable` is.
-enum { LNRHO, VELOCITY, POTENTIAL = VELOCITY + 3, ENTROPY = POTENTIAL + 3, SHOCK };
+enum { LNRHO, VELOCITY, POTENTIAL = VELOCITY + 3, ENTROPY = POTENTIAL + 3, SHOCK, MHD_FIELDS };
 
 enum {
     WITH_ENTROPY = 1,
@@ -16,8 +19,9 @@ enum {
     WITH_SPEEDS_APART = 32  ///< as the rule for dt that is not additive wants them
 };
 
-/// The maxima from which dt is found. The additive rule has its whole speed in the first.
-enum { FLOW_SPEED, ALFVEN_SPEED_SQUARED, SHOCK_STRENGTH, MEASURE_COUNT };
+/// The maxima from which dt is found. The additive rule has its whole speed in the first. An
+/// extension has one more: the negative of its own limit.
+enum { FLOW_SPEED, ALFVEN_SPEED_SQUARED, SHOCK_STRENGTH, MHD_MEASURES };
 
 /// A draw of the forcing. The table has the cosines of k x along an axis, and then their sines.
 typedef struct {
@@ -39,7 +43,6 @@ typedef struct {
     double advective, diffusive;  ///< cdt h and cdtv h^2
     double sound_squared, diffusivity, shock_viscosity;
     double fixed_dt;  ///< or 0
-    double collapse_factor;
     double kick_per_root_dt, forcing_start;
     int additive;
 } ClockRule;

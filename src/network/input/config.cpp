@@ -201,10 +201,7 @@ std::filesystem::path Config::file(std::string_view key) const {
     const Value value = (*this)[key];
     if (value.text().empty()) value.refuse("name a file with this key");
     const std::filesystem::path named_in = value.where().line > 0 ? value.where().source : name_;
-    for (const auto& path :
-         {std::filesystem::path(value.text()), named_in.parent_path() / value.text()}) {
-        if (std::error_code unknown; std::filesystem::exists(path, unknown)) return path;
-    }
+    if (const auto path = find_named_file(value.text(), named_in)) return *path;
     value.refuse("there is no such file in the working directory, nor beside the input");
 }
 

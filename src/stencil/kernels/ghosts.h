@@ -13,17 +13,23 @@ FUNCTION int points_along(VolumeLayout layout, int axis) {
     return axis == 1 ? layout.points[1] : layout.points[2];
 }
 
-FUNCTION void apply_rule(GhostRule rule, GLOBAL scalar* wall, GLOBAL scalar* previous,
-                         wide inwards) {
-    if (rule.zeroes) {
-        // The next stage's memory is their difference, which the zeroing must leave alone.
-        if (previous) *previous -= *wall;
-        *wall = 0;
+FUNCTION int ghosts_along(VolumeLayout layout, int axis) {
+    if (axis == 0) return layout.ghosts[0];
+    return axis == 1 ? layout.ghosts[1] : layout.ghosts[2];
+}
+
+FUNCTION void apply_rule(GhostRule rule, GLOBAL scalar* wall, GLOBAL scalar* previous, wide inwards,
+                         int layers) {
+    if (rule.pins) {
+        // The next stage's memory is their difference, which the pinning must leave alone.
+        if (previous) *previous -= *wall - SCALAR(rule.pinned);
+        *wall = SCALAR(rule.pinned);
     }
     const scalar on_wall = *wall;
     const scalar mirror = SCALAR(SCALAR(rule.passing) * on_wall < 0 ? -1 : rule.of_mirror);
-    for (int d = 1; d <= REACH; ++d) {
-        wall[-d * inwards] = mirror * wall[d * inwards] + SCALAR(rule.of_wall) * on_wall +
+    for (int d = 1; d <= layers; ++d) {
+        wall[-d * inwards] = mirror * wall[(d - rule.gap) * inwards] +
+                             SCALAR(rule.of_wall) * on_wall +
                              SCALAR(rule.offset + d * rule.per_layer);
     }
 }
@@ -33,18 +39,21 @@ KERNEL void fill_walls(VolumeLayout layout, int axis, int sides, int first, int 
                        GLOBAL const GhostRule* rules, GLOBAL const StepClock* clock,
                        GLOBAL Storage* state, GLOBAL Storage* previous) {
     if (clock->halt != TICKING) return;
-    const int length = points_along(layout, along_sheet(axis)) + 2 * REACH;
+    const int margin = ghosts_along(layout, along_sheet(axis));
+    const int length = points_along(layout, along_sheet(axis)) + 2 * margin;
     const wide inwards = stride_of(layout, axis);
-    const wide sheet = (group_id() - REACH) * stride_of(layout, across_sheets(axis));
+    const wide sheet = (group_id() - ghosts_along(layout, across_sheets(axis))) *
+                       stride_of(layout, across_sheets(axis));
     for (int n = item_id(); n < 2 * (end - first) * length; n += GROUP_SIZE) {
         const int slot = first + n / length / 2;
         const int side = n / length % 2;
         if ((sides >> side & 1) == 0) continue;
         const wide wall = offset_of(layout, slot, 0, 0, 0) + sheet +
-                          (n % length - REACH) * stride_of(layout, along_sheet(axis)) +
+                          (n % length - margin) * stride_of(layout, along_sheet(axis)) +
                           side * (points_along(layout, axis) - 1) * inwards;
         apply_rule(rules[(slot * 3 + axis) * 2 + side], WRITABLE(state) + wall,
-                   remembers ? WRITABLE(previous) + wall : 0, side == 0 ? inwards : -inwards);
+                   remembers ? WRITABLE(previous) + wall : 0, side == 0 ? inwards : -inwards,
+                   ghosts_along(layout, axis));
     }
 }
 
@@ -91,15 +100,16 @@ KERNEL void fill_periodic(VolumeLayout layout, int periodic_axes, int first, int
     const int axis = group_id() % 3;
     const int along = along_sheet(axis);
     const int across = across_sheets(axis);
-    const int sheet = group_id() / 3 - REACH;
+    const int sheet = group_id() / 3 - ghosts_along(layout, across);
     const wide sheet_way = way_round(layout, periodic_axes, across, sheet);
     // A ghost of several periodic axes belongs to the last of them.
     if (clock->halt != TICKING || !is_periodic(periodic_axes, axis) ||
-        sheet >= points_along(layout, across) + REACH || (across > axis && sheet_way != 0)) {
+        sheet >= points_along(layout, across) + ghosts_along(layout, across) ||
+        (across > axis && sheet_way != 0)) {
         return;
     }
-    // Along x a fourth layer makes whole sectors, which a GPU writes without reading them.
-    const int layers = axis == 0 ? ROW_MARGIN : REACH;
+    // Along x four layers make whole sectors, which a GPU writes without reading them.
+    const int layers = axis == 0 ? ROW_MARGIN : ghosts_along(layout, axis);
     GLOBAL scalar* const origin =
         WRITABLE(state) + offset_of(layout, first, 0, 0, 0) + sheet * stride_of(layout, across);
     int copied = 0;
@@ -111,9 +121,10 @@ KERNEL void fill_periodic(VolumeLayout layout, int periodic_axes, int first, int
                                   end - first, layout);
         }
     }
-    const int length = points_along(layout, along) + 2 * REACH - copied;
+    const int margin = ghosts_along(layout, along);
+    const int length = points_along(layout, along) + 2 * margin - copied;
     for (int n = item_id(); n < 2 * layers * length; n += GROUP_SIZE) {
-        const int left = (axis == 0 ? n / (2 * ROW_MARGIN) : n % length) - REACH;
+        const int left = (axis == 0 ? n / (2 * ROW_MARGIN) : n % length) - margin;
         const int place = left < 0 ? left : left + copied;
         const int depth =
             depth_of(layout, axis, (axis == 0 ? n % (2 * ROW_MARGIN) : n / length) - layers);

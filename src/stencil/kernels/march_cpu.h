@@ -1,6 +1,6 @@
-// A core marches up a brick whose eight planes stay in its second-level cache. It differentiates
-// one field at a time for a run of vectors, which then share their addresses, and leaves the
-// results in the first-level cache for the model.
+// A core marches up a brick whose planes within reach stay in its second-level cache. It
+// differentiates one field at a time for a run of vectors, which then share their addresses, and
+// leaves the results in the first-level cache for the model.
 #ifndef WHORL_STENCIL_KERNELS_MARCH_CPU_H
 #define WHORL_STENCIL_KERNELS_MARCH_CPU_H
 
@@ -82,6 +82,7 @@ FUNCTION void differentiate_run(const Task* task, const Passes* passes, const sc
     }
     // Along x last: a load across two cache lines is slow to wait for them.
     UNROLL for (int axis = 2; axis >= 0; --axis) {
+        if (axis == 1 && DIMENSIONS < 3) continue;
         passes->along[axis](centre, stride_of(task->layout, axis), task->scales, axis, entries);
     }
     const wide row = stride_of(task->layout, 1);
@@ -104,9 +105,9 @@ FUNCTION Lookahead lookahead_of(const Task* task, int j) {
     const wide plane = stride_of(task->layout, 2);
     const int rows = task->brick.y1 - task->brick.y0;
     const int n = j - task->brick.y0;
-    const wide corner = (REACH + 1) * plane - (n + REACH) * row;
-    return {corner + n * (rows + 2 * REACH) / rows * row,
-            corner + (n + 1) * (rows + 2 * REACH) / rows * row,
+    const wide corner = (REACH + 1) * plane - (n + ROW_REACH) * row;
+    return {corner + n * (rows + 2 * ROW_REACH) / rows * row,
+            corner + (n + 1) * (rows + 2 * ROW_REACH) / rows * row,
             n + 1 < rows ? row : plane - n * row};
 }
 
@@ -119,7 +120,7 @@ FUNCTION void advance_run(const Task* task, const Passes* passes, Lookahead ahea
     Point run[RUN_VECTORS];
     wide offset = offset_of(task->layout, 0, i, j, k);
     for (int field = 0; field < FIELD_COUNT; ++field) {
-        if (!needs(task->model, field, VALUE)) continue;
+        if (!is_stored(task->model, field)) continue;
         for (wide way = ahead.first; way < ahead.end; way += stride_of(task->layout, 1))
             prefetch_run(task->from + offset + way);
         prefetch_run(task->to + offset + ahead.next_result);

@@ -1,6 +1,6 @@
 // An item marches up a column. Its registers hold the values behind it and the open instalments of
-// the mixed derivatives along z, so of the seven planes it looks sideways in only two: its own and
-// the third ahead. On-chip loads, not the memory, are what limits a stage.
+// the mixed derivatives along z, so it looks sideways in only two planes: its own and the farthest
+// ahead. On-chip loads, not the memory, are what limits a stage of many fields.
 #ifndef WHORL_STENCIL_KERNELS_MARCH_GPU_H
 #define WHORL_STENCIL_KERNELS_MARCH_GPU_H
 
@@ -27,8 +27,7 @@ FUNCTION void open_column(const Task* task, Column* column, const Planes* planes
             column->along_z[field].at[m] =
                 m > REACH ? value_ahead(task, planes, m - REACH - 1, slot) : 0;
         }
-        const Instalments none = {0, 0, 0};
-        column->open[field][0] = column->open[field][1] = none;
+        column->open[field][0] = column->open[field][1] = no_instalments();
     }
 }
 
@@ -46,7 +45,7 @@ FUNCTION void take_in_field(const Task* task, Column* column, const Planes* plan
     point->of[field][VALUE] = along_z->at[REACH];
     differentiate(along_z, task->scales, 2, wanted_along(task->model, field, 2), point->of[field]);
 
-    UNROLL for (int axis = 0; axis < 2; ++axis) {
+    UNROLL for (int axis = 0; axis < (DIMENSIONS == 3 ? 2 : 1); ++axis) {
         const int stride = axis == 0 ? 1 : row;
         Line line = line_through(here, stride);
         line.at[REACH] = along_z->at[REACH];
@@ -68,11 +67,19 @@ FUNCTION void take_in_field(const Task* task, Column* column, const Planes* plan
     }
 }
 
-/// Moves the column one plane up. The point is right from the fourth plane on.
+/// Moves the column one plane up. The point is right after REACH planes.
 FUNCTION void take_in(const Task* task, Column* column, const Planes* planes, Point* point) {
     UNROLL for (int field = 0; field < FIELD_COUNT; ++field) {
         if (needs(task->model, field, VALUE)) take_in_field(task, column, planes, field, point);
     }
+}
+
+/// A light model waits for the memory, and its own loads are too few to keep that busy.
+FUNCTION void look_ahead(const Task* task, int i, int j, int k, int top) {
+    if (LOOKAHEAD == 0 || k + LOOKAHEAD >= top) return;
+    const wide offset = offset_of(task->layout, 0, i, j, k + LOOKAHEAD);
+    prefetch_slots(task, task->from + offset + REACH * stride_of(task->layout, 2));
+    if (task->memory != 0) prefetch_slots(task, task->previous + offset);
 }
 
 FUNCTION void march(const Task* task, LOCAL scalar* copies, Maxima* maxima) {
@@ -97,6 +104,7 @@ FUNCTION void march(const Task* task, LOCAL scalar* copies, Maxima* maxima) {
         reach_plane();
     }
     NO_UNROLL for (int k = bottom; k < top; ++k) {
+        look_ahead(task, i, j, k, top);
         take_in(task, &column, &planes, &point);
         leave_plane(task, &planes, k, top);
         update(task, &point, i, j, k, inside, maxima);

@@ -11,4 +11,12 @@ FUNCTION double group_max(double value, LOCAL double* scratch) {
     return value;
 }
 
+/// Of one of the `measures` that each of `count` groups has left. Valid in item 0.
+FUNCTION double max_of_groups(GLOBAL const double* first, int count, int measures,
+                              LOCAL double* scratch) {
+    double most = -INFINITY;
+    for (int n = item_id(); n < count; n += GROUP_SIZE) most = greater(most, first[n * measures]);
+    return group_max(most, scratch);
+}
+
 #endif

@@ -1,9 +1,11 @@
-// A march's planes in a ring in group memory: its own, three ahead, and one on its way. Each is
-// read from the device's memory once.
+// A march's planes in a ring in group memory: its own, those within its reach, and one on its way.
+// Each is read from the device's memory once.
 #ifndef WHORL_STENCIL_KERNELS_PLANES_SHARED_H
 #define WHORL_STENCIL_KERNELS_PLANES_SHARED_H
 
 #include "stencil/kernels/tile_copy.h"
+
+enum { SHARED_COPIES = BASIC_COPIES + REACH };
 
 #define DECLARE_COPIES(name) LARGE_GROUP_ARRAY(scalar, name, (SHARED_COPIES * COPY_SIZE))
 

@@ -5,7 +5,7 @@
 
 #include "stencil/kernels/tile_copy.h"
 
-#define DECLARE_COPIES(name) LARGE_GROUP_ARRAY(scalar, name, (STAGED_COPIES * COPY_SIZE))
+#define DECLARE_COPIES(name) LARGE_GROUP_ARRAY(scalar, name, (BASIC_COPIES * COPY_SIZE))
 
 typedef struct {
     LOCAL scalar* copies;

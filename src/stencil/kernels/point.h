@@ -1,18 +1,29 @@
-// What a model sees of a point, and vector calculus on it. The model defines FIELD_COUNT first.
-// Three fields in a row make a vector, which is named by the first.
+// What a model sees of a point, and vector calculus on it. The model first defines
+// FIELD_COUNT and REACH. Three fields in a row make a vector, which is named by the first.
 #ifndef WHORL_STENCIL_KERNELS_POINT_H
 #define WHORL_STENCIL_KERNELS_POINT_H
 
 #include "grid/bricks.h"
 #include "stencil/kernels/differences.h"
 
-/// Add an axis to all but VALUE. MIXED + 0 is along y and z, and so on.
-enum { VALUE, FIRST, SECOND = FIRST + 3, UPWIND = SECOND + 3, MIXED = UPWIND + 3 };
-
 /// Only what the model `needs` is filled in.
 typedef struct {
-    real of[FIELD_COUNT][MIXED + 3];
+    real of[FIELD_COUNT][ENTRY_COUNT];
 } Point;
+
+/// Where and when a point is. On a CPU it is the first of a vector's.
+typedef struct {
+    int i, j, k;
+    scalar time;
+    GLOBAL const scalar* centre;  ///< in the first slot
+    const VolumeLayout* layout;
+} Site;
+
+/// For what no entry of a Point has. It comes through the cache, not from a march's own copies.
+FUNCTION real neighbour(const Site* site, int slot, int di, int dj, int dk) {
+    return load(site->centre + dk * stride_of(*site->layout, 2) + dj * stride_of(*site->layout, 1) +
+                (slot * site->layout->pitch + di));
+}
 
 typedef struct {
     real x, y, z;

@@ -9,4 +9,10 @@
 #define NEARBY LOCAL
 #endif
 
+#ifndef DIMENSIONS
+#define DIMENSIONS 3
+#endif
+/// A grid of one or two dimensions is flat along y.
+#define ROW_REACH (DIMENSIONS == 3 ? REACH : 0)
+
 #endif

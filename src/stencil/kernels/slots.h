@@ -1,4 +1,4 @@
-// Only the fields that a model reads are stored. This follows its `needs`.
+// A model's switches may leave fields out. This follows its `is_stored`.
 #ifndef WHORL_STENCIL_KERNELS_SLOTS_H
 #define WHORL_STENCIL_KERNELS_SLOTS_H
 
@@ -7,7 +7,7 @@
 FUNCTION int slot_of(const Model* model, int field) {
     int slot = 0;
     UNROLL for (int below = 0; below < FIELD_COUNT; ++below) {
-        slot += below < field && needs(model, below, VALUE) ? 1 : 0;
+        slot += below < field && is_stored(model, below) ? 1 : 0;
     }
     return slot;
 }

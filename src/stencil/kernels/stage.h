@@ -6,20 +6,29 @@
 //
 // and the model supplies:
 //
-//     FIELD_COUNT, EVOLVED_COUNT   the evolved fields come first; the others are only read
-//     Model                        its parameters, a struct that the host passes
+//     REACH                        half the order of the differences
+//     FIELD_COUNT, Model           the latter is a struct of parameters that the host passes
+//     is_stored(model, field)      whether it has a slot
 //     needs(model, field, what)    whether it reads this entry of a Point; VALUE if any
-//     find_rates(model, point, rates)
-//     MEASURE_COUNT, measure(model, point, found)    positive numbers whose maxima are wanted
-//     apply_kick(model, size, table, i, j, k, next)  what it adds; size is 0 but in the last stage
+//     changes(model, field)        whether it has a rate; the other fields are only read
+//     find_rates(model, site, point, rates)
+//     ASSIGNS                      if 1, the "rates" are the new values themselves
+//     MEASURE_COUNT, measure(model, site, point, found)    numbers whose maxima are wanted
+//     apply_kick(model, site, size, table, next)    what it adds; size is 0 but in the last stage
+//
+// Before the prelude it defines DIMENSIONS, if they are 1 or 2.
+// A model whose `needs` are constant, and few enough for a core's registers, may define IS_LIGHT.
 #ifndef WHORL_STENCIL_KERNELS_STAGE_H
 #define WHORL_STENCIL_KERNELS_STAGE_H
 
 #if LANES == 1
 #include "stencil/kernels/march_gpu.h"
+#elif defined(IS_LIGHT)
+#include "stencil/kernels/march_light_cpu.h"
 #else
 #include "stencil/kernels/march_cpu.h"
 #endif
+#include "stencil/kernels/clock.h"
 #include "stencil/kernels/maxima.h"
 
 /// Each group leaves MEASURE_COUNT `maxima`, if the stage measures, after those of
@@ -34,10 +43,13 @@ KERNEL void advance_stage(VolumeLayout layout, Bricks bricks, Scales scales, Sta
         // What the compiler knows goes into the instructions, not into registers.
 #if LANES == 1
     layout.slots = SLOT_COUNT;
+    layout.ghosts[1] = DIMENSIONS == 3 ? GHOST_LAYERS : 0;
+    layout.ghosts[2] = GHOST_LAYERS;
 #endif
 #ifdef ROW_PITCH
     layout.pitch = ROW_PITCH;
 #endif
+    const double dt = step_length(*clock);
     const Task task = {layout,
                        brick_of(bricks, group_id()),
                        &scales,
@@ -46,13 +58,14 @@ KERNEL void advance_stage(VolumeLayout layout, Bricks bricks, Scales scales, Sta
                        READABLE(from),
                        weights.memory == 0 ? READABLE(from) : READABLE(to),
                        WRITABLE(to),
-                       SCALAR(weights.pace * clock->dt),
+                       SCALAR(clock->time + weights.lead * dt),
+                       SCALAR(weights.pace * dt),
                        SCALAR(weights.memory),
                        SCALAR(weights.measures && weights.stores ? clock->kick : 0),
                        weights.stores != 0,
                        weights.measures != 0};
     Maxima found;
-    UNROLL for (int m = 0; m < MEASURE_COUNT; ++m) found.of[m] = splat(0);
+    UNROLL for (int m = 0; m < MEASURE_COUNT; ++m) found.of[m] = splat(SCALAR(-INFINITY));
     march(&task, copies, &found);
     if (!task.measures) return;
     UNROLL for (int m = 0; m < MEASURE_COUNT; ++m) {

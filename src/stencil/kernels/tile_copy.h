@@ -6,7 +6,7 @@
 
 enum {
     COPY_PITCH = TILE_WIDTH + 2 * ROW_MARGIN,
-    COPY_ROWS = (TILE_HEIGHT + 2 * REACH) * SLOT_COUNT,
+    COPY_ROWS = (TILE_HEIGHT + 2 * ROW_REACH) * SLOT_COUNT,
     COPY_SIZE = COPY_ROWS * COPY_PITCH,
     PARCEL = 16 / sizeof(scalar),
     ROW_PARCELS = COPY_PITCH / PARCEL,
@@ -15,7 +15,7 @@ enum {
 
 /// Of the point (i, j) in a copy.
 FUNCTION int place_in_copy(Brick brick, int i, int j) {
-    return (j - brick.y0 + REACH) * SLOT_COUNT * COPY_PITCH + (i - brick.x0 + ROW_MARGIN);
+    return (j - brick.y0 + ROW_REACH) * SLOT_COUNT * COPY_PITCH + (i - brick.x0 + ROW_MARGIN);
 }
 
 /// All items call this. The copy is whole after `await_copies` and `sync_group`.
@@ -25,7 +25,7 @@ FUNCTION void start_tile_copy(const Task* task, LOCAL scalar* copy, int k) {
     if (row >= ROWS_AT_ONCE) return;
     GLOBAL const scalar* const source =
         task->from + offset_of(task->layout, row, task->brick.x0 - ROW_MARGIN + column,
-                               task->brick.y0 - REACH, k);
+                               task->brick.y0 - ROW_REACH, k);
     LOCAL scalar* const target = copy + item_id() * PARCEL;
     UNROLL for (int down = 0; down < COPY_ROWS; down += ROWS_AT_ONCE) {
         if (down + ROWS_AT_ONCE <= COPY_ROWS || down + row < COPY_ROWS)

@@ -10,9 +10,8 @@
 #define STRATEGY_SHARED 3
 
 enum {
-    /// The tiles that a strategy has in group memory.
-    STAGED_COPIES = 2,
-    SHARED_COPIES = 5,
+    /// The tiles that a strategy has in group memory; the shared one also those within its reach.
+    BASIC_COPIES = 2,
     /// The vectors that a CPU differentiates together.
     RUN_VECTORS = 4
 };
@@ -32,6 +31,7 @@ typedef struct {
 /// next = now + memory * (now - previous) + pace * dt * rate
 typedef struct {
     double pace, memory;
+    double lead;   ///< the time of `now` is so many dt after the step's start
     int stores;    ///< else the pass only measures
     int measures;  ///< and kicks, if it stores
 } StageWeights;
@@ -39,19 +39,25 @@ typedef struct {
 /// The step that is under way. It lives on the device, so that the host need not wait for it.
 typedef struct {
     double time, dt;
-    double kick;  ///< for the model's `apply_kick`
+    double end_time;  ///< the step that reaches it is cut short to land on it
+    double kick;      ///< for the model's `apply_kick`
     double last_dt, shortest_dt;
     int steps;  ///< taken in this batch
     int halt;   ///< unless this is TICKING, every kernel returns at once
 } StepClock;
 
+/// A dt has collapsed if it is so much shorter than the first.
+#define COLLAPSE_FACTOR 1e-6
+
 enum { TICKING, HALT_PAUSED, HALT_NOT_FINITE, HALT_COLLAPSED };
 
-/// ghost(d) = of_mirror * f(d) + of_wall * f(0) + offset + d * per_layer
+/// ghost(d) = of_mirror * f(d - gap) + of_wall * f(0) + offset + d * per_layer
 typedef struct {
     double of_mirror, of_wall, offset, per_layer;
     double passing;  ///< f(d) changes its sign where f(0) has the opposite sign to this
-    int zeroes;      ///< f(0) first becomes 0
+    double pinned;
+    int pins;  ///< f(0) first becomes `pinned`
+    int gap;   ///< 1 if the wall lies between f(0) and the first ghost
 } GhostRule;
 
 #endif

@@ -14,7 +14,7 @@ typedef struct {
     GLOBAL const scalar* from;
     GLOBAL const scalar* previous;
     GLOBAL scalar* to;
-    scalar pace, memory, kick;
+    scalar time, pace, memory, kick;
     bool stores, measures;
 } Task;
 
@@ -47,13 +47,13 @@ FUNCTION void differentiate(const Line* line, const Scales* scales, int axis, in
 }
 
 /// A value in `next` that is not finite makes the first maximum infinite.
-FUNCTION void raise_maxima(const Task* task, const Point* point, const real* next, mask inside,
-                           Maxima* maxima) {
+FUNCTION void raise_maxima(const Task* task, const Site* site, const Point* point, const real* next,
+                           mask inside, Maxima* maxima) {
     real found[MEASURE_COUNT];
-    measure(task->model, point, found);
+    measure(task->model, site, point, found);
     real zero = splat(0);
-    UNROLL for (int f = 0; f < EVOLVED_COUNT; ++f) {
-        if (needs(task->model, f, VALUE)) zero = fma(next[f], SCALAR(0), zero);
+    UNROLL for (int f = 0; f < FIELD_COUNT; ++f) {
+        if (changes(task->model, f)) zero = fma(next[f], SCALAR(0), zero);
     }
     found[0] = zero == 0 ? found[0] : splat(SCALAR(INFINITY));
     UNROLL for (int m = 0; m < MEASURE_COUNT; ++m) {
@@ -65,22 +65,23 @@ FUNCTION void raise_maxima(const Task* task, const Point* point, const real* nex
 FUNCTION void update(const Task* task, const Point* point, int i, int j, int k, mask inside,
                      Maxima* maxima) {
     const wide offset = offset_of(task->layout, 0, i, j, k);
-    real next[EVOLVED_COUNT];
-    UNROLL for (int f = 0; f < EVOLVED_COUNT; ++f) next[f] = splat(0);
-    find_rates(task->model, point, next);
-    UNROLL for (int f = 0; f < EVOLVED_COUNT; ++f) {
-        if (!needs(task->model, f, VALUE)) continue;
+    const Site site = {i, j, k, task->time, task->from + offset, &task->layout};
+    real next[FIELD_COUNT];
+    UNROLL for (int f = 0; f < FIELD_COUNT; ++f) next[f] = splat(0);
+    find_rates(task->model, &site, point, next);
+    UNROLL for (int f = 0; f < FIELD_COUNT; ++f) {
+        if (ASSIGNS || !changes(task->model, f)) continue;
         const real now = point->of[f][VALUE];
         const real previous =
             load(task->previous + offset + slot_of(task->model, f) * task->layout.pitch);
         next[f] = fma(task->pace, next[f], fma(task->memory, now - previous, now));
     }
     // Also when its size is 0: behind a branch, a GPU would wait for the table a second time.
-    apply_kick(task->model, task->kick, task->table, i, j, k, next);
-    if (task->measures) raise_maxima(task, point, next, inside, maxima);
+    apply_kick(task->model, &site, task->kick, task->table, next);
+    if (task->measures) raise_maxima(task, &site, point, next, inside, maxima);
     if (!task->stores || !any_lane(inside)) return;
-    UNROLL for (int f = 0; f < EVOLVED_COUNT; ++f) {
-        if (!needs(task->model, f, VALUE)) continue;
+    UNROLL for (int f = 0; f < FIELD_COUNT; ++f) {
+        if (!changes(task->model, f)) continue;
         store(task->to + offset + slot_of(task->model, f) * task->layout.pitch, next[f]);
     }
 }

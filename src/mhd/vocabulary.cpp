@@ -1,0 +1,31 @@
+#include "mhd/vocabulary.h"
+
+namespace whorl::mhd {
+
+Vocabulary vocabulary_of(const Conf& conf) {
+    Vocabulary words{{}, {{"rho", "exp(lnrho)"}, {"u", "[uux, uuy, uuz]"}}};
+    for (const auto& [key, value] : conf.parameters) {
+        if (key.starts_with("AC_"))
+            words.numbers[key] =
+                std::visit([](auto number) { return static_cast<double>(number); }, value);
+    }
+    const Constants& c = conf.problem.constants;
+    words.numbers.insert({{"AC_mu0", c.permeability},
+                          {"AC_cp_sound", c.heat_capacity},
+                          {"AC_gamma", c.gamma},
+                          {"AC_lnT0", c.ln_temperature0},
+                          {"AC_lnrho0", c.lnrho0}});
+    if (conf.problem.switches.magnetic) {
+        words.formulas.insert({{"A", "[ax, ay, az]"},
+                               {"B", "curl(A)"},
+                               {"j", "(grad(div(A)) - laplace(A)) / AC_mu0"}});
+    }
+    if (conf.problem.switches.entropy) {
+        words.formulas["T"] =
+            "exp(AC_lnT0 + AC_gamma / AC_cp_sound * entropy + (AC_gamma - 1) * (lnrho - "
+            "AC_lnrho0))";
+    }
+    return words;
+}
+
+}  // namespace whorl::mhd

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/vocabulary.h"
+#include "mhd/conf.h"
+
+namespace whorl::mhd {
+
+/// In terms of the evolved fields.
+Vocabulary vocabulary_of(const Conf& conf);
+
+}  // namespace whorl::mhd
