@@ -3,7 +3,7 @@ find_package(GTest REQUIRED)
 # The parsers lie in many rooms.
 add_library(whorl_fuzz INTERFACE)
 target_link_libraries(whorl_fuzz INTERFACE
-    whorl_cli whorl_balls whorl_components whorl_grains whorl_hydro whorl_mhd whorl_network)
+    whorl_cli whorl_balls whorl_components whorl_equations whorl_grains whorl_hydro whorl_mhd whorl_network)
 
 # Each folder with C++ files is one test program for the room of the same name.
 file(GLOB rooms RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*_test.cpp)

@@ -19,9 +19,13 @@ using hdf5::Failure;
 using hdf5::Handle;
 using hdf5::members;
 
-Handle open_dataset(hid_t file, const std::string& name) {
+std::string place_of_fields(hid_t file) {
     const std::optional<std::int64_t> step = last_step(file);
-    const std::string place = step ? meshes_path(*step) : "/";
+    return step ? meshes_path(*step) : "/";
+}
+
+Handle open_dataset(hid_t file, const std::string& name) {
+    const std::string place = place_of_fields(file);
     const Handle group(H5Gopen2(file, place.c_str(), H5P_DEFAULT));
     const std::vector<std::string> names = members(group);
     if (std::ranges::find(names, name) == names.end()) {
@@ -54,6 +58,13 @@ auto with_file(const std::filesystem::path& path, const std::string& name, const
 }
 
 }  // namespace
+
+bool has_field(const std::filesystem::path& path, const std::string& name) {
+    return with_file(path, name, [&](hid_t file) {
+        return hdf5::has_member(Handle(H5Gopen2(file, place_of_fields(file).c_str(), H5P_DEFAULT)),
+                                name);
+    });
+}
 
 Shape stored_shape(const std::filesystem::path& path, const std::string& name) {
     return with_file(path, name,

@@ -10,6 +10,8 @@
 
 namespace whorl::io {
 
+bool has_field(const std::filesystem::path& path, const std::string& name);
+
 Shape stored_shape(const std::filesystem::path& path, const std::string& name);
 
 /// The field must hold numbers, and have this shape. `axis` is the one that the slab crosses.

@@ -50,7 +50,7 @@ std::vector<Field> listed_fields(hid_t group, const std::vector<std::string>& pr
 Mesh mesh_of(hid_t meshes, Field& field) try {
     const Handle dataset = open_member(meshes, field.name);
     const Shape shape = hdf5::extents_of(dataset);
-    if (shape.size() != 2 && shape.size() != 3) throw Failure("it must have 2 or 3 dimensions");
+    if (shape.empty() || shape.size() > 3) throw Failure("it must have 1, 2 or 3 dimensions");
     const bool on_nodes = real_attribute(dataset, "position", shape.size()).front() == 0;
     field.centering = on_nodes ? Centering::node : Centering::cell;
     const std::vector<double> origin = real_attribute(dataset, "gridGlobalOffset", shape.size());

@@ -80,7 +80,7 @@ std::string escaped(std::string_view text) {
 }
 
 Mesh in_3d(Mesh mesh) {
-    if (mesh.size() == 2) mesh.push_back({.cells = 1, .origin = 0, .spacing = mesh[0].spacing});
+    while (mesh.size() < 3) mesh.push_back({.cells = 1, .origin = 0, .spacing = mesh[0].spacing});
     return mesh;
 }
 

@@ -76,8 +76,16 @@ Comb comb_across(std::int64_t points, double from, double to, std::int64_t pixel
     return {first / stride * stride, stride, last / stride - first / stride + 1};
 }
 
+/// A line is shown as a strip.
+Mesh shown_mesh(const Watchable& simulation) {
+    Mesh mesh = simulation.mesh();
+    if (mesh.size() == 1)
+        mesh.push_back({1, 0, static_cast<double>(mesh[0].cells) * mesh[0].spacing / 8});
+    return mesh;
+}
+
 std::string grid_frame(Watchable& simulation, const Request& request, Json& header) {
-    const Mesh mesh = simulation.mesh();
+    const Mesh mesh = shown_mesh(simulation);
     const Field field = chosen_field(simulation, request);
     const auto points = [&](std::int64_t axis) {
         return mesh[axis].cells + (field.centering == Centering::node ? 1 : 0);
@@ -171,7 +179,7 @@ Json describe_scene(const Watchable& simulation) {
                {"mesh", Json::array()}};
     if (simulation.link_loads()) scene["kind"] = "links";
     for (const Field& field : simulation.fields()) scene["fields"].push_back(field.name);
-    for (const auto& [cells, origin, spacing] : simulation.mesh())
+    for (const auto& [cells, origin, spacing] : shown_mesh(simulation))
         scene["mesh"].push_back({{"cells", cells}, {"origin", origin}, {"spacing", spacing}});
     scene["maps"] = {{"sequential", table_of(view::ColourMap::sequential())},
                      {"diverging", table_of(view::ColourMap::diverging())}};

@@ -6,4 +6,4 @@ whorl_room(run devices.cpp input.cpp kinds.cpp loop.cpp network.cpp run.cpp save
     picture_options.cpp replay.cpp save_names.cpp saved_series.cpp show.cpp
     link_files.cpp saturation.cpp sweep.cpp sweep_axes.cpp sweep_report.cpp sweep_runs.cpp)
 target_link_libraries(whorl_run PUBLIC whorl_device whorl_grid whorl_io whorl_live whorl_tune
-    PRIVATE whorl_balls whorl_components whorl_grains whorl_graphs whorl_hydro whorl_mhd whorl_network whorl_view)
+    PRIVATE whorl_balls whorl_components whorl_equations whorl_grains whorl_graphs whorl_hydro whorl_mhd whorl_network whorl_view)

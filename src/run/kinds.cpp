@@ -12,6 +12,7 @@
 #include "core/text.h"
 #include "device/choice.h"
 #include "device/cpu/team.h"
+#include "equations/simulation.h"
 #include "grains/simulation.h"
 #include "grains/tuning.h"
 #include "hydro/deck.h"
@@ -76,6 +77,12 @@ constexpr std::array kinds{
          .has_single_precision = false,
          .recognises = hydro::looks_like_deck,
          .read = read_with<hydro::read_deck>},
+    // A case that extends MHD may have AC_ keys too.
+    Kind{.name = "equations",
+         .looks = "a case of your own equations ([equations] ...)",
+         .has_single_precision = true,
+         .recognises = equations::looks_like_case,
+         .read = read_with<equations::read_case>},
     Kind{.name = "mhd",
          .looks = "an Astaroth conf (AC_KEY = VALUE)",
          .has_single_precision = true,

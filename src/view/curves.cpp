@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <span>
 #include <utility>
 
@@ -40,14 +41,14 @@ std::pair<Scale, Scale> scales_of(const Curves& plot) {
             ys.insert(ys.end(), {y - error, y + error});
         }
     }
-    const Scale y_scale = scale_around(ys, plot.starts_at_zero);
+    const Scale y_scale = plot.y_scale ? *plot.y_scale : scale_around(ys, plot.starts_at_zero);
     if (!plot.x_words.empty())
         return {{-0.5, static_cast<double>(plot.x_words.size()) - 0.5}, y_scale};
-    return {scale_around(xs, plot.starts_at_zero), y_scale};
+    return {plot.x_scale ? *plot.x_scale : scale_around(xs, plot.starts_at_zero), y_scale};
 }
 
 void draw_curve(io::Image& image, const Box& box, const Scale& x_scale, const Scale& y_scale,
-                const Curve& curve, bool is_joined, io::Rgb colour) {
+                const Curve& curve, const Curves& plot, io::Rgb colour) {
     const auto at = [&](double x, double y) {
         return Point{box.x_at(x_scale.share(x)) + 0.5,
                      box.y_at(std::clamp(y_scale.share(y), 0.0, 1.0)) + 0.5};
@@ -56,11 +57,15 @@ void draw_curve(io::Image& image, const Box& box, const Scale& x_scale, const Sc
         rule(image, {box.x_at(x_scale.share(*curve.limit)), y, 2, 7}, colour);
     const Curve::Point* previous = nullptr;
     for (const Curve::Point& point : curve.points) {
+        if (!std::isfinite(point.y)) {
+            previous = nullptr;
+            continue;
+        }
         const Point here = at(point.x, point.y);
-        if (previous && is_joined)
+        if (previous && plot.x_words.empty())
             draw_line(image, at(previous->x, previous->y), here, 2.2, colour);
         previous = &point;
-        draw_line(image, here, here, 8, colour);
+        if (plot.has_dots) draw_line(image, here, here, 8, colour);
         if (point.margin <= 0) continue;
         for (const Point end :
              {at(point.x, point.y - point.margin), at(point.x, point.y + point.margin)}) {
@@ -91,7 +96,7 @@ io::Image draw_curves(const Curves& plot) {
     draw_grid(image, box, x_ticks, plot.x_name, y_ticks, plot.y_name);
     for (std::size_t number = 0; number < plot.curves.size(); ++number) {
         const io::Rgb colour = curve_inks[number % curve_inks.size()];
-        draw_curve(image, box, x_scale, y_scale, plot.curves[number], plot.x_words.empty(), colour);
+        draw_curve(image, box, x_scale, y_scale, plot.curves[number], plot, colour);
         if (number >= named.size()) continue;
         const int left = box.right() + margin;
         const int y = box.top + legend_row / 2 + static_cast<int>(number) * legend_row;

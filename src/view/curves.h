@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "io/image.h"
+#include "view/scale.h"
 
 namespace whorl::view {
 
@@ -28,9 +29,12 @@ struct Curves {
     std::vector<std::string> x_words;  ///< if x is 0, 1, ... for these
     bool starts_at_zero = false;
     std::vector<Curve> curves;
+    bool has_dots = true;
+    std::optional<Scale> x_scale{}, y_scale{};  ///< else linear, and around the points
 };
 
-/// Joined dots with error bars, between linear axes. All numbers are finite.
+/// Joined dots with error bars, between axes. All numbers are finite, but for a y that leaves a
+/// gap.
 io::Image draw_curves(const Curves& plot);
 
 }  // namespace whorl::view

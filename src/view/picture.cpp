@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "view/colour_map.h"
+#include "view/curves.h"
 #include "view/figure.h"
 #include "view/resample.h"
 #include "view/scale.h"
@@ -55,8 +56,10 @@ std::string axis_letter(int axis) { return {"xyz"[axis]}; }
 
 std::string caption_of(const io::Snapshot& snapshot, const Field& field, const io::Slice& slice) {
     const Mesh& mesh = snapshot.mesh;
-    const std::string flat = fmt::format("step {}  ·  time {}  ·  {} × {}", snapshot.step,
-                                         typeset(snapshot.time), mesh[0].cells, mesh[1].cells);
+    const std::string line = fmt::format("step {}  ·  time {}  ·  {}", snapshot.step,
+                                         typeset(snapshot.time), mesh[0].cells);
+    if (mesh.size() == 1) return line + " cells";
+    const std::string flat = fmt::format("{} × {}", line, mesh[1].cells);
     if (snapshot.thinning > 1)
         return fmt::format("{} cells, one in {} each way", flat, snapshot.thinning);
     if (mesh.size() == 2) return flat + " cells";
@@ -71,9 +74,10 @@ Section section_of(const io::Snapshot& snapshot, const Style& style) {
     const io::Slice slice = style.slice.value_or(io::Slice{2, middle_plane(snapshot.mesh).first});
     Section section;
     section.axes = {slice.axis == 0 ? 1 : 0, slice.axis == 2 ? 1 : 2};
-    section.mesh = {snapshot.mesh[section.axes[0]], snapshot.mesh[section.axes[1]]};
     section.values = io::read_slice(snapshot, style.field, slice);
     section.caption = caption_of(snapshot, style.field, slice);
+    if (snapshot.mesh.size() == 1) return section;
+    section.mesh = {snapshot.mesh[section.axes[0]], snapshot.mesh[section.axes[1]]};
     const double longer = std::max(length(section.mesh[0]), length(section.mesh[1]));
     for (int n = 0; n < 2; ++n) {
         const int true_size = Box::rounded(length(section.mesh[n]) / longer * longest_side);
@@ -103,6 +107,24 @@ Layout lay_out(const Section& section, const Scale& colours, int caption_width) 
     return layout;
 }
 
+io::Image draw_line_field(const Axis& x, const Section& section, const Style& style,
+                          const Scale& scale) {
+    Curve curve;
+    for (const double value : section.values)
+        curve.points.push_back(
+            {x.origin + (static_cast<double>(curve.points.size()) + 0.5) * x.spacing, value});
+    return draw_curves({style.title(),
+                        section.caption,
+                        "x",
+                        style.field.name,
+                        {},
+                        false,
+                        {curve},
+                        false,
+                        scale_of(x),
+                        scale});
+}
+
 }  // namespace
 
 void frame_field(const io::Snapshot& snapshot, const Style& style, Framing& framing) {
@@ -114,6 +136,7 @@ io::Image draw_field(const io::Snapshot& snapshot, const Style& style, Framing f
     const Section section = section_of(snapshot, style);
     framing.cover(section.values, section.caption);
     const Scale scale = style.scale_for(framing.values);
+    if (snapshot.mesh.size() == 1) return draw_line_field(snapshot.mesh[0], section, style, scale);
     const ColourMap map = map_for(scale);
     const Layout layout = lay_out(section, scale, framing.caption_width);
     const Box& plot = layout.plot;

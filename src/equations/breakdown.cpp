@@ -1,0 +1,46 @@
+#include "equations/breakdown.h"
+
+#include <fmt/format.h>
+
+namespace whorl::equations {
+namespace {
+
+std::string advice(const stencil::Moment& now, double stable_dt) {
+    if (now.last_dt > stable_dt) {
+        return fmt::format(
+            "Its dt was {:.3g}, where the initial state is stable to about {:.2g}; try "
+            "time.dt={:.2g}",
+            now.last_dt, stable_dt, 0.9 * stable_dt);
+    }
+    return fmt::format(
+        "Its dt was {:.3g}; try time.dt={:.2g}. If that fails at the same time, {:.3g}, the "
+        "solution "
+        "itself grows without bound or is too sharp for the grid",
+        now.last_dt, now.last_dt / 2, now.time);
+}
+
+}  // namespace
+
+Error breakdown(const Case& of_case, State& state, const stencil::Moment& now, double stable_dt) {
+    const System& system = *of_case.system;
+    std::vector<std::string> names;
+    for (const auto& [field, rate] : system.rates) names.push_back(system.fields[field].name);
+    const stencil::Inquest inquest = state.inquest();
+    const std::string when = fmt::format("{}: after step {}", of_case.name, now.step);
+    if (now.health == stencil::Health::collapsed) {
+        return {"dt_collapsed", fmt::format("{} the limits of dt have collapsed to {:.3g}, and {}. "
+                                            "Try lower factors in time.dt, "
+                                            "or more cells or diffusion",
+                                            when, now.next_dt, inquest.greatest_of(names))};
+    }
+    const std::optional<std::string> source = inquest.source_of_nans(names);
+    if (!source) {
+        return {"not_finite", fmt::format("{} a rate or a limit of dt is not finite; look for a "
+                                          "division by 0, or the root or "
+                                          "logarithm of a negative number",
+                                          when)};
+    }
+    return {"not_finite", fmt::format("{} {}. {}", when, *source, advice(now, stable_dt))};
+}
+
+}  // namespace whorl::equations

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/editable.h"
+#include "core/patch.h"
+#include "device/kernel.h"
+#include "expr/program.h"
+#include "grid/picks.h"
+
+namespace whorl::kernels {
+extern const device::Module expr_interpreter;
+}
+
+namespace whorl::expr {
+
+/// Finds the values of formulas on a device, where the fields lie. They have the same bits on every
+/// back end and for any number of ranks. All axes are the user's.
+class Evaluator {
+public:
+    /// `block` has the cells of this rank.
+    Evaluator(device::Device& device, const Graph& graph, Space space, const Patch& block,
+              Ranks& ranks);
+
+    /// The fields lie in one memory with the same strides, and have the ghosts that differences
+    /// reach. One that no formula reads needs no memory. All reductions are forgotten.
+    void look_at(const std::vector<Location>& fields, double time);
+
+    /// All ranks together: finds the reductions within these formulas, which the rest needs.
+    void reduce(std::span<const Id> formulas);
+
+    /// Of a formula that is the same in all cells.
+    [[nodiscard]] double number(Id formula) const;
+    /// At cells of the block, counted from its corner.
+    [[nodiscard]] std::vector<double> values(Id formula, const Sampling& cells);
+    /// In all cells of the block. `to` has doubles, floats, or bytes for the truth.
+    void store(Id formula, const Location& to);
+
+    [[nodiscard]] Sampling all_cells() const;
+
+private:
+    using Kernel = device::Kernel<Errand, Picks, Picks, const Instruction*, const void*,
+                                  const void*, Summary*>;
+
+    /// Returns the number of groups.
+    int launch(Id formula, const Sampling& cells, int ending, const Location& to);
+    const Kernel& kernel_with(int registers);
+    Summary summary_of(Id formula, int ending);
+
+    device::Device& device_;
+    const Graph& graph_;
+    Space space_;
+    Patch block_;
+    Ranks& ranks_;
+
+    Location fields_;
+    Addresses addresses_;
+    double time_ = 0;
+    std::map<Id, double> reductions_;
+
+    std::map<int, Kernel> kernels_;  ///< by their registers
+    device::Buffer<Summary> summaries_;
+    std::optional<device::Buffer<Instruction>> instructions_;
+    std::optional<device::Buffer<double>> packed_;
+};
+
+}  // namespace whorl::expr
