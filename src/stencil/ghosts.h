@@ -41,16 +41,17 @@ public:
 private:
     [[nodiscard]] Sides shared_sides() const;
 
+    bool is_on_cpu_;
     grid::Halo halo_;
     // Of what the block fills itself: a bit for each axis, and for each side.
     int periodic_axes_ = 0;
     std::array<int, 3> walls_{};
     device::Buffer<GhostRule> rules_;
     std::shared_ptr<device::Program> program_;
-    device::Kernel<VolumeLayout, int, int, int, int, int, const GhostRule*, const StepClock*,
+    device::Kernel<VolumeLayout, int, int, int, int, int, int, const GhostRule*, const StepClock*,
                    Storage*, Storage*>
         fill_walls_;
-    device::Kernel<VolumeLayout, int, int, int, const StepClock*, Storage*> fill_periodic_;
+    device::Kernel<VolumeLayout, int, int, int, int, const StepClock*, Storage*> fill_periodic_;
 };
 
 }  // namespace whorl::stencil

@@ -91,8 +91,11 @@ Bricks cut_box(Brick box, const device::Properties& device, const Load& load, co
     const int fewest_waves = device.shares_tasks() ? 4 : 1;
     const int columns = parts(nx, width) * parts(ny, height);
     const int depth = grid::band_length(nz, reach_of(load), columns, resident_groups, fewest_waves);
-    // A core's next brick then finds their common halo in the last cache.
-    return grid::cut(box, width, height, cpu ? std::min(depth, grid::even_share(nz, 32)) : depth);
+    if (!cpu) return grid::cut(box, width, height, depth);
+    // A core's next brick then finds their common halo in the last cache. But a light model's must
+    // last longer than it takes to wake a thread.
+    const int worthwhile = is_light(load) ? parts(1 << 15, width * height * load.layout.slots) : 1;
+    return grid::cut(box, width, height, std::max(std::min(depth, grid::even_share(nz, 32)), worthwhile));
 }
 
 }  // namespace

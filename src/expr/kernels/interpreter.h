@@ -84,12 +84,18 @@ FUNCTION real run_program(const Spot* spot, GLOBAL const Instruction* program, i
     return registers[0];
 }
 
-FUNCTION void deliver(int ending, double value, GLOBAL void* to, wide place, Summary* summary) {
-    if (ending == TO_DOUBLES) ((GLOBAL double*)to)[place] = value;
-    if (ending == TO_FLOATS) ((GLOBAL float*)to)[place] = (float)value;
-    if (ending == TO_BYTES) ((GLOBAL unsigned char*)to)[place] = value != 0 ? 1 : 0;
-    if (ending == TO_SUM) add_term(&summary->sum, value);
-    if (ending == TO_EXTREMES) widen_summary(summary, value, value);
+FUNCTION void deliver(int ending, real values, int count, GLOBAL void* to, wide place, OrderlessSum* sum) {
+    if (ending == TO_DOUBLES && count == LANES) {
+        store((GLOBAL double*)to + place, values);
+        return;
+    }
+    for (int n = 0; n < count; ++n) {
+        const double value = lane(values, n);
+        if (ending == TO_DOUBLES) ((GLOBAL double*)to)[place + n] = value;
+        if (ending == TO_FLOATS) ((GLOBAL float*)to)[place + n] = (float)value;
+        if (ending == TO_BYTES) ((GLOBAL unsigned char*)to)[place + n] = value != 0 ? 1 : 0;
+        if (ending == TO_SUM) add_term(sum, value);
+    }
 }
 
 FUNCTION wide place_in(const Picks* picks, int i, int j, int k) {
@@ -105,6 +111,8 @@ KERNEL void interpret(Errand errand, Picks read, Picks written, GLOBAL const Ins
     real registers[REGISTER_COUNT];
     registers[0] = splat(0);
     Summary summary = empty_summary();
+    real low = infinite();
+    real high = -infinite();
     const int per_row = (read.counts[0] + errand.piece_width - 1) / errand.piece_width;
     const int pieces = per_row * read.counts[1] * read.counts[2];
     const int share = (pieces + group_count() - 1) / group_count();
@@ -124,12 +132,16 @@ KERNEL void interpret(Errand errand, Picks read, Picks written, GLOBAL const Ins
                                 errand.first_cell[2] + k * errand.cell_steps[2]},
                                errand.cell_steps[0]};
             const real values = run_program(&spot, program, errand.length, registers);
-            const wide place = place_in(&written, i, j, k);
-            for (int n = 0; n < spot.count; ++n)
-                deliver(errand.ending, lane(values, n), (GLOBAL void*)to, place + n, &summary);
+            if (errand.ending == TO_EXTREMES) {
+                low = lanes_below(spot.count) ? do_OP_MIN(values, low, low) : low;
+                high = lanes_below(spot.count) ? do_OP_MAX(values, high, high) : high;
+            } else {
+                deliver(errand.ending, values, spot.count, (GLOBAL void*)to, place_in(&written, i, j, k), &summary.sum);
+            }
         }
     }
     if (errand.ending < TO_SUM) return;
+    for (int n = 0; n < LANES; ++n) widen_summary(&summary, lane(low, n), lane(high, n));
     FOLD_OVER_GROUP(summary, scratch, merged_summaries)
     if (item_id() == 0) summaries[group_id()] = summary;
 }

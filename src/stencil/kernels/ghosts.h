@@ -1,8 +1,18 @@
 // Filling the ghosts of the slots from `first` to before `end`: the walls axis by axis, and then
 // all periodic axes at once. Each pass covers the others' ghosts too, which fills edges and
-// corners. A group takes one sheet: the ghosts of an axis that share their y (for z) or their z.
+// corners. A sheet is the ghosts of an axis that share their y (for z) or their z. A GPU's group
+// takes one, and a CPU's several.
 #include "grid/bricks.h"
 #include "stencil/kernels/types.h"
+
+#if LANES == 1
+#define FOR_EACH_SHEET(number, count) const int number = group_id();
+#else
+#define FOR_EACH_SHEET(number, count)                                  \
+    for (int number = (wide)(count) * group_id() / group_count(),      \
+             last = (wide)(count) * (group_id() + 1) / group_count();  \
+         (number) < last; ++(number))
+#endif
 
 FUNCTION int along_sheet(int axis) { return axis == 0 ? 1 : 0; }
 FUNCTION int across_sheets(int axis) { return axis == 2 ? 1 : 2; }
@@ -35,25 +45,27 @@ FUNCTION void apply_rule(GhostRule rule, GLOBAL scalar* wall, GLOBAL scalar* pre
 }
 
 /// `rules` go by slot, axis and side. `sides` has a bit for each that is a wall.
-KERNEL void fill_walls(VolumeLayout layout, int axis, int sides, int first, int end, int remembers,
-                       GLOBAL const GhostRule* rules, GLOBAL const StepClock* clock,
+KERNEL void fill_walls(VolumeLayout layout, int sheets, int axis, int sides, int first, int end,
+                       int remembers, GLOBAL const GhostRule* rules, GLOBAL const StepClock* clock,
                        GLOBAL Storage* state, GLOBAL Storage* previous) {
     if (clock->halt != TICKING) return;
     const int margin = ghosts_along(layout, along_sheet(axis));
     const int length = points_along(layout, along_sheet(axis)) + 2 * margin;
     const wide inwards = stride_of(layout, axis);
-    const wide sheet = (group_id() - ghosts_along(layout, across_sheets(axis))) *
-                       stride_of(layout, across_sheets(axis));
-    for (int n = item_id(); n < 2 * (end - first) * length; n += GROUP_SIZE) {
-        const int slot = first + n / length / 2;
-        const int side = n / length % 2;
-        if ((sides >> side & 1) == 0) continue;
-        const wide wall = offset_of(layout, slot, 0, 0, 0) + sheet +
-                          (n % length - margin) * stride_of(layout, along_sheet(axis)) +
-                          side * (points_along(layout, axis) - 1) * inwards;
-        apply_rule(rules[(slot * 3 + axis) * 2 + side], WRITABLE(state) + wall,
-                   remembers ? WRITABLE(previous) + wall : 0, side == 0 ? inwards : -inwards,
-                   ghosts_along(layout, axis));
+    FOR_EACH_SHEET(number, sheets) {
+        const wide sheet = (number - ghosts_along(layout, across_sheets(axis))) *
+                           stride_of(layout, across_sheets(axis));
+        for (int n = item_id(); n < 2 * (end - first) * length; n += GROUP_SIZE) {
+            const int slot = first + n / length / 2;
+            const int side = n / length % 2;
+            if ((sides >> side & 1) == 0) continue;
+            const wide wall = offset_of(layout, slot, 0, 0, 0) + sheet +
+                              (n % length - margin) * stride_of(layout, along_sheet(axis)) +
+                              side * (points_along(layout, axis) - 1) * inwards;
+            apply_rule(rules[(slot * 3 + axis) * 2 + side], WRITABLE(state) + wall,
+                       remembers ? WRITABLE(previous) + wall : 0, side == 0 ? inwards : -inwards,
+                       ghosts_along(layout, axis));
+        }
     }
 }
 
@@ -94,16 +106,29 @@ FUNCTION int copy_vectors(GLOBAL scalar* row, wide way, int count, VolumeLayout 
     return copied;
 }
 
-/// Three groups for each sheet of the longer of y and z, one for each axis.
-KERNEL void fill_periodic(VolumeLayout layout, int periodic_axes, int first, int end,
-                          GLOBAL const StepClock* clock, GLOBAL Storage* state) {
-    const int axis = group_id() % 3;
+/// On a CPU. Each row misses the cache, and only a loop this short lets many of them wait at once.
+FUNCTION void wrap_rows(GLOBAL scalar* row, int rows, int slots, VolumeLayout layout) {
+    const int nx = layout.points[0];
+    for (int j = 0; j < rows; ++j, row += stride_of(layout, 1)) {
+        for (GLOBAL scalar* at = row; at < row + slots * layout.pitch; at += layout.pitch) {
+            scalar ends[2][ROW_MARGIN];
+            UNROLL for (int n = 0; n < ROW_MARGIN; ++n) ends[0][n] = at[n];
+            UNROLL for (int n = 0; n < ROW_MARGIN; ++n) ends[1][n] = at[nx - ROW_MARGIN + n];
+            UNROLL for (int n = 0; n < ROW_MARGIN; ++n) at[nx + n] = ends[0][n];
+            UNROLL for (int n = 0; n < ROW_MARGIN; ++n) at[n - ROW_MARGIN] = ends[1][n];
+        }
+    }
+}
+
+FUNCTION void wrap_sheet(VolumeLayout layout, int periodic_axes, int first, int end, int number,
+                         GLOBAL Storage* state) {
+    const int axis = number % 3;
     const int along = along_sheet(axis);
     const int across = across_sheets(axis);
-    const int sheet = group_id() / 3 - ghosts_along(layout, across);
+    const int sheet = number / 3 - ghosts_along(layout, across);
     const wide sheet_way = way_round(layout, periodic_axes, across, sheet);
     // A ghost of several periodic axes belongs to the last of them.
-    if (clock->halt != TICKING || !is_periodic(periodic_axes, axis) ||
+    if (!is_periodic(periodic_axes, axis) ||
         sheet >= points_along(layout, across) + ghosts_along(layout, across) ||
         (across > axis && sheet_way != 0)) {
         return;
@@ -112,8 +137,13 @@ KERNEL void fill_periodic(VolumeLayout layout, int periodic_axes, int first, int
     const int layers = axis == 0 ? ROW_MARGIN : ghosts_along(layout, axis);
     GLOBAL scalar* const origin =
         WRITABLE(state) + offset_of(layout, first, 0, 0, 0) + sheet * stride_of(layout, across);
+    if (LANES > 1 && axis == 0) {
+        const int beyond = is_periodic(periodic_axes, 1) ? 0 : layout.ghosts[1];
+        wrap_rows(origin - beyond * stride_of(layout, 1), layout.points[1] + 2 * beyond, end - first, layout);
+        return;
+    }
     int copied = 0;
-    if (LANES > 1 && axis != 0) {
+    if (LANES > 1) {
         for (int layer = -layers; layer < layers; ++layer) {
             const int depth = depth_of(layout, axis, layer);
             copied = copy_vectors(origin + depth * stride_of(layout, axis),
@@ -134,4 +164,11 @@ KERNEL void fill_periodic(VolumeLayout layout, int periodic_axes, int first, int
                    sheet_way + place_way + way_round(layout, periodic_axes, axis, depth),
                    end - first, layout.pitch);
     }
+}
+
+/// There are three sheets for each place along the longer of y and z, one for each axis.
+KERNEL void fill_periodic(VolumeLayout layout, int sheets, int periodic_axes, int first, int end,
+                          GLOBAL const StepClock* clock, GLOBAL Storage* state) {
+    if (clock->halt != TICKING) return;
+    FOR_EACH_SHEET(number, sheets) wrap_sheet(layout, periodic_axes, first, end, number, state);
 }
