@@ -39,7 +39,7 @@ def written_mhd(settings: Settings) -> str:
         'cells = [96, 96, 96], size = "2 * pi"', f"cells = {[side] * 3}, size = {side / 20}"
     ).replace("end = 3", f"steps = {settings['steps']}")
     noise = '"noise([0.01, 0.01, 0.01])"'
-    return f'{head}[initial]\nu = {noise}\nA = {noise}\n[diagnostics]\n'
+    return f"{head}[initial]\nu = {noise}\nA = {noise}\n[diagnostics]\n"
 
 
 def prepare(settings: Settings, folder: Path) -> list[str]:

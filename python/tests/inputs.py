@@ -10,6 +10,8 @@ MESH = ROOT / "examples/mesh.cfg"
 STARTS = {
     "hydro": partial(whorl.load, DECK),
     "mhd": partial(whorl.load, CONF),
+    "equations": partial(whorl.load, ROOT / "examples/equations/shallow_water.toml"),
+    "extended": partial(whorl.load, ROOT / "tests/support/dyed.toml"),
     "grains": partial(whorl.load, GAS),
     "balls": partial(whorl.balls, 50),
 }

@@ -11,6 +11,8 @@ import whorl
 
 CHANGED = {"hydro": "xvel", "mhd": "uux", "grains": "velocity", "balls": "velocity"}
 SHARED = {"hydro": "density", "mhd": "uuy", "grains": "position", "balls": "position"}
+CHANGED |= {"equations": "ux", "extended": "c"}
+SHARED |= {"equations": "uy", "extended": "c"}
 
 
 def assert_same(ours, theirs):

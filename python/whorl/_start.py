@@ -79,7 +79,7 @@ def load(
     out: PathLike | None = None,
     **keys: Any,
 ) -> Simulation:
-    """Sets up a CloverLeaf deck, an Astaroth conf, a LAMMPS script or a BookSim configuration.
+    """Sets up an input of CloverLeaf, Astaroth, LAMMPS or BookSim, or a case of equations.
 
     The named arguments are the options of `whorl run`, and all other keywords override the input's
     keys. `overrides` is for keys that cannot be keywords. Without `out`, the run's own files go to

@@ -101,7 +101,8 @@ void add_json_flag(CLI::App& app) {
 }
 
 void add_input_options(CLI::App& app, RunOptions& options) {
-    app.add_option("FILE", options.input, "A CloverLeaf, Astaroth, LAMMPS or BookSim input")
+    app.add_option("FILE", options.input,
+                   "A CloverLeaf, Astaroth, LAMMPS or BookSim input, or a case")
         ->required()
         ->type_name("");
     app.add_option("OVERRIDES", options.overrides, "Each KEY=VALUE, for a key of the input")

@@ -2,21 +2,24 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace whorl::equations {
 namespace {
 
 std::string advice(const stencil::Moment& now, double stable_dt) {
-    if (now.last_dt > stable_dt) {
+    const double dt = std::max(now.first_dt, now.last_dt);
+    if (dt > stable_dt) {
         return fmt::format(
             "Its dt was {:.3g}, where the initial state is stable to about {:.2g}; try "
             "time.dt={:.2g}",
-            now.last_dt, stable_dt, 0.9 * stable_dt);
+            dt, stable_dt, 0.9 * stable_dt);
     }
     return fmt::format(
         "Its dt was {:.3g}; try time.dt={:.2g}. If that fails at the same time, {:.3g}, the "
         "solution "
         "itself grows without bound or is too sharp for the grid",
-        now.last_dt, now.last_dt / 2, now.time);
+        dt, dt / 2, now.time);
 }
 
 }  // namespace
@@ -28,10 +31,9 @@ Error breakdown(const Case& of_case, State& state, const stencil::Moment& now, d
     const stencil::Inquest inquest = state.inquest();
     const std::string when = fmt::format("{}: after step {}", of_case.name, now.step);
     if (now.health == stencil::Health::collapsed) {
-        return {"dt_collapsed", fmt::format("{} the limits of dt have collapsed to {:.3g}, and {}. "
-                                            "Try lower factors in time.dt, "
-                                            "or more cells or diffusion",
-                                            when, now.next_dt, inquest.greatest_of(names))};
+        return {"dt_collapsed",
+                fmt::format("{} dt has collapsed to {:.3g}, and {}. {}", when, now.next_dt,
+                            inquest.greatest_of(names), advice(now, stable_dt))};
     }
     const std::optional<std::string> source = inquest.source_of_nans(names);
     if (!source) {

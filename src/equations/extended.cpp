@@ -144,9 +144,10 @@ private:
     /// For a breakdown: if dt was too long for the case's terms, or MHD's fields are sound.
     bool is_to_blame() {
         const stencil::Moment& now = stepper_->now();
-        if (now.health != stencil::Health::not_finite) return false;
-        return now.last_dt > stable_dt_ ||
-               !state_->inquest().source_of_nans(mhd_->editable()->assignable());
+        if (now.health == stencil::Health::sound) return false;
+        return now.first_dt > stable_dt_ ||
+               (now.health == stencil::Health::not_finite &&
+                !state_->inquest().source_of_nans(mhd_->editable()->assignable()));
     }
 
     Case case_;

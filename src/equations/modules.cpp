@@ -38,9 +38,11 @@ std::vector<unsigned> field_bits(const System& system, const Formulas& results, 
     return bits;
 }
 
-/// Each field's column along z, and its open mixed derivatives, outlast the point.
-int live_values_of(const std::vector<unsigned>& bits, int order) {
-    int values = 0;
+/// Each field's column along z, and its open mixed derivatives, outlast the point. The rest is a
+/// guess that has kept the examples from spilling.
+int live_values_of(const std::vector<unsigned>& bits, int order, std::string_view code) {
+    constexpr int most_for_formulas = 16;
+    int values = std::min(static_cast<int>(std::ranges::count(code, '=')) / 8, most_for_formulas);
     for (const unsigned of_field : bits) {
         const int open_sums = std::popcount(of_field >> MIXED & 3U);
         if ((of_field & entry_bits) > 1) values += order + open_sums * order / 2;
@@ -88,7 +90,7 @@ struct Writer {
             with_mhd ? embedded::equations_with_mhd_source() : embedded::equations_stage_source();
         return {std::make_unique<device::WrittenModule>("equations_stage", std::move(text)),
                 system.precision, std::move(constants), with_mhd ? MHD_MEASURES + 1 : 1,
-                live_values_of(bits, system.space.order)};
+                live_values_of(bits, system.space.order, rates + limits)};
     }
 
     const System& system;

@@ -154,11 +154,15 @@ void Scope::define(const std::string& name, const Place& place, Formula formula,
 }
 
 void Scope::define_parameter(const std::string& name, const Place& place, Formula formula) {
-    const Place where = formula.place();
-    define(name, place, std::move(formula), [this, name, where](const Value& value) {
-        require_constant(value, where, "the parameter " + name);
-        return value.mapped([&](Scalar part) {
-            return Scalar{&graph_, graph_.parameter(part.node().number)};
+    const Term last = formula.terms.back();
+    define(name, place, std::move(formula), [this, name, last](const Value& value) {
+        require_constant(value, last.whole, "the parameter " + name);
+        const int of_grid = calculus_ ? calculus_->space().dimensions() : 3;
+        const int axes = last.kind == Term::Kind::list ? last.count : of_grid;
+        // The components that were left out are no parameters, and stay known to be zero.
+        return Value::made(value.rank(), [&](int n) {
+            if (value[n].is_zero() && std::max(n / 3, n % 3) >= axes) return value[n];
+            return Scalar{&graph_, graph_.parameter(value[n].node().number)};
         });
     });
 }

@@ -105,19 +105,25 @@ void Ghosts::begin(const device::Buffer<StepClock>& clock, Slots slots, grid::Vo
                    grid::Volume* previous) {
     const VolumeLayout& layout = state.layout();
     // A few thousand ghosts are not worth waking a thread for.
-    const std::int64_t ghosts = (std::int64_t{with_ghosts(layout, 0)} * with_ghosts(layout, 1) * with_ghosts(layout, 2) -
-        std::int64_t{layout.points[0]} * layout.points[1] * layout.points[2]) * (slots.end - slots.first);
+    const std::int64_t ghosts =
+        (std::int64_t{with_ghosts(layout, 0)} * with_ghosts(layout, 1) * with_ghosts(layout, 2) -
+         std::int64_t{layout.points[0]} * layout.points[1] * layout.points[2]) *
+        (slots.end - slots.first);
     const auto groups_for = [&](int sheets) {
-        return is_on_cpu_ ? static_cast<int>(std::min<std::int64_t>(sheets, 1 + ghosts / 8192)) : sheets;
+        return is_on_cpu_ ? static_cast<int>(std::min<std::int64_t>(sheets, 1 + ghosts / 8192))
+                          : sheets;
     };
     for (int axis = 0; axis < 3; ++axis) {
         if (walls_[axis] == 0) continue;
         const int sheets = with_ghosts(layout, axis == 2 ? 1 : 2);
         fill_walls_(groups_for(sheets), layout, sheets, axis, walls_[axis], slots.first, slots.end,
-                    previous ? 1 : 0, rules_, clock, state.buffer(), (previous ? *previous : state).buffer());
+                    previous ? 1 : 0, rules_, clock, state.buffer(),
+                    (previous ? *previous : state).buffer());
     }
-    const int sheets = periodic_axes_ == 0 ? 0 : 3 * std::max(with_ghosts(layout, 1), with_ghosts(layout, 2));
-    fill_periodic_(groups_for(sheets), layout, sheets, periodic_axes_, slots.first, slots.end, clock, state.buffer());
+    const int sheets =
+        periodic_axes_ == 0 ? 0 : 3 * std::max(with_ghosts(layout, 1), with_ghosts(layout, 2));
+    fill_periodic_(groups_for(sheets), layout, sheets, periodic_axes_, slots.first, slots.end,
+                   clock, state.buffer());
     // What this block has filled travels too, so that the edges and corners need no second round.
     halo_.start(state.buffer(), slots);
     if (!halo_.takes_time()) halo_.finish();

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
-#include <cstdlib>
 #include <span>
 
 #include "core/configuration.h"
@@ -44,12 +42,24 @@ constexpr std::array single_shapes{
     Shape{.width = 32, .height = 4, .kept = 3, .strategy = Strategy::staged},
     Shape{.width = 32, .height = 4, .kept = 3, .strategy = Strategy::cached}};
 
-constexpr std::array light_shapes{Shape{.width = 32, .height = 8, .strategy = Strategy::cached}};
-constexpr std::array flat_shapes{Shape{.width = 128, .height = 1, .strategy = Strategy::cached}};
+constexpr std::array light_shapes{
+    Shape{.width = 128, .height = 4, .kept = 3, .strategy = Strategy::shared},
+    Shape{.width = 32, .height = 16, .kept = 3, .strategy = Strategy::shared},
+    Shape{.width = 32, .height = 8, .kept = 3, .strategy = Strategy::shared},
+    Shape{.width = 32, .height = 8, .kept = 3, .strategy = Strategy::staged},
+    Shape{.width = 32, .height = 8, .strategy = Strategy::cached}};
+constexpr std::array flat_shapes{
+    Shape{.width = 256, .height = 1, .kept = 4, .strategy = Strategy::shared},
+    Shape{.width = 64, .height = 1, .kept = 4, .strategy = Strategy::shared},
+    Shape{.width = 128, .height = 1, .strategy = Strategy::cached}};
 
 std::span<const Shape> usual_shapes(const Load& load) {
     if (!has_rows(load)) return flat_shapes;
-    if (is_light(load)) return light_shapes;
+    if (is_light(load)) {
+        // The first has too much halo for a longer reach, and too much overhang for short rows.
+        const bool suits_wide_tiles = reach_of(load) == 1 && load.layout.points[0] >= 256;
+        return std::span(light_shapes).subspan(suits_wide_tiles ? 0 : 1);
+    }
     if (load.precision == Precision::float32) return single_shapes;
     return full_shapes;
 }
@@ -95,7 +105,8 @@ Bricks cut_box(Brick box, const device::Properties& device, const Load& load, co
     // A core's next brick then finds their common halo in the last cache. But a light model's must
     // last longer than it takes to wake a thread.
     const int worthwhile = is_light(load) ? parts(1 << 15, width * height * load.layout.slots) : 1;
-    return grid::cut(box, width, height, std::max(std::min(depth, grid::even_share(nz, 32)), worthwhile));
+    return grid::cut(box, width, height,
+                     std::max(std::min(depth, grid::even_share(nz, 32)), worthwhile));
 }
 
 }  // namespace
@@ -108,12 +119,13 @@ bool is_light(const Load& load) {
 
 int items_per_unit(const Load& load) {
     constexpr int unit_registers = 65536;
-    constexpr int for_addresses = 40;
+    constexpr int for_addresses = 20;
+    constexpr int unit = 512;
     const int fewest = heavy_items_per_unit(load.precision);
     if (!load.live_values) return fewest;
-    const unsigned registers =
+    const int registers =
         for_addresses + *load.live_values * (load.precision == Precision::float32 ? 1 : 2);
-    return std::max(fewest, unit_registers / static_cast<int>(std::bit_ceil(registers)));
+    return std::clamp(unit_registers / registers / unit * unit, fewest, 4 * unit);
 }
 
 Shape shape_for(const device::Properties& device, const Load& load, Shape wanted) {
@@ -150,8 +162,6 @@ device::BuildOptions options_for(const Load& load, const Shape& shape) {
                                  .large_array_bytes = copied_bytes(load, shape)};
     // Small grids share one compilation.
     if (load.layout.points[0] >= 64) options.defines["ROW_PITCH"] = load.layout.pitch;
-    if (const char* x = std::getenv("WHORL_X"))
-        options.defines["LOOKAHEAD"] = std::atoi(x);  // EXPERIMENT
     return options;
 }
 

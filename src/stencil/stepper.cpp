@@ -115,7 +115,8 @@ void Stepper::wind_clock() {
 
 void Stepper::note(const StepClock& reading) {
     reading_ = reading;
-    now_ = {now_.step + reading_.steps, reading_.time, reading_.last_dt, reading_.dt};
+    now_ = {now_.step + reading_.steps, reading_.time, reading_.last_dt, reading_.dt,
+            reading_.shortest_dt / COLLAPSE_FACTOR};
     if (reading_.halt == HALT_NOT_FINITE) now_.health = Health::not_finite;
     if (reading_.halt == HALT_COLLAPSED) now_.health = Health::collapsed;
 }

@@ -20,7 +20,7 @@ enum class Health {
 struct Moment {
     std::int64_t step = 0;
     double time = 0;
-    double last_dt = 0, next_dt = 0;
+    double last_dt = 0, next_dt = 0, first_dt = 0;
     Health health = Health::sound;
 };
 

@@ -16,6 +16,8 @@ STIRRED = ("AC_ngrid={6,6,8}", "LFORCING=1", "LSHOCK=1", "AC_kmax=1.5")
 RUNS = {
     "hydro-1": (("run", "shock.in", "x_cells=16"), 4, 10),
     "mhd-1": (("run", "box.conf", *STIRRED), 3, 7),
+    "equations-1": (("run", "plume.toml", "grid.cells=[9,6]"), 6, 12),
+    "extended-1": (("run", "dyed.toml", "AC_ngrid={6,6,8}"), 3, 7),
     "grains-1": (("run", "mill.in", "side=7", "steps=60"), 90, 210),
     "balls-1": (("balls", 12, "--restitution", 0.9, "--precision", "single"), 10, 40),
     "network-1": (("run", "faulty.cfg"), 30, 90),

@@ -14,6 +14,8 @@ SMALL = {
 MORE = {
     "examples/blast.in": ["y_cells=36"],
     "examples/dynamo.conf": ["AC_ngrid=12,12,12"],
+    "examples/equations/taylor_green.toml": ["grid.cells=[8,8,32]"],
+    "examples/equations/mhd.toml": ["grid.cells=[8,8,8]"],
     "examples/mesh.cfg": ["sample_period=100"],
 }
 

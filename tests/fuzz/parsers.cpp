@@ -12,6 +12,7 @@
 #include "cli/arguments.h"
 #include "components/algorithm.h"
 #include "core/text.h"
+#include "equations/case.h"
 #include "grains/script.h"
 #include "graphs/reader.h"
 #include "grid/decomposition.h"
@@ -132,6 +133,7 @@ void as_arguments(std::string_view bytes) {
 constexpr auto all_parsers = std::to_array<Parser>({
     {"deck", as_input<hydro::looks_like_deck, hydro::read_deck>},
     {"conf", as_input<mhd::looks_like_conf, mhd::read_conf>},
+    {"case", as_input<equations::looks_like_case, equations::read_case>},
     {"script", as_input<grains::looks_like_script, grains::read_script>},
     {"network", as_input<network::looks_like_config, network::prepare>},
     {"data", [](std::string_view bytes) { read_grain_data(file_of(bytes)); }},

@@ -84,7 +84,8 @@ FUNCTION real run_program(const Spot* spot, GLOBAL const Instruction* program, i
     return registers[0];
 }
 
-FUNCTION void deliver(int ending, real values, int count, GLOBAL void* to, wide place, OrderlessSum* sum) {
+FUNCTION void deliver(int ending, real values, int count, GLOBAL void* to, wide place,
+                      OrderlessSum* sum) {
     if (ending == TO_DOUBLES && count == LANES) {
         store((GLOBAL double*)to + place, values);
         return;
@@ -136,7 +137,8 @@ KERNEL void interpret(Errand errand, Picks read, Picks written, GLOBAL const Ins
                 low = lanes_below(spot.count) ? do_OP_MIN(values, low, low) : low;
                 high = lanes_below(spot.count) ? do_OP_MAX(values, high, high) : high;
             } else {
-                deliver(errand.ending, values, spot.count, (GLOBAL void*)to, place_in(&written, i, j, k), &summary.sum);
+                deliver(errand.ending, values, spot.count, (GLOBAL void*)to,
+                        place_in(&written, i, j, k), &summary.sum);
             }
         }
     }

@@ -8,9 +8,9 @@
 #if LANES == 1
 #define FOR_EACH_SHEET(number, count) const int number = group_id();
 #else
-#define FOR_EACH_SHEET(number, count)                                  \
-    for (int number = (wide)(count) * group_id() / group_count(),      \
-             last = (wide)(count) * (group_id() + 1) / group_count();  \
+#define FOR_EACH_SHEET(number, count)                                 \
+    for (int number = (wide)(count)*group_id() / group_count(),       \
+             last = (wide)(count) * (group_id() + 1) / group_count(); \
          (number) < last; ++(number))
 #endif
 
@@ -139,7 +139,8 @@ FUNCTION void wrap_sheet(VolumeLayout layout, int periodic_axes, int first, int 
         WRITABLE(state) + offset_of(layout, first, 0, 0, 0) + sheet * stride_of(layout, across);
     if (LANES > 1 && axis == 0) {
         const int beyond = is_periodic(periodic_axes, 1) ? 0 : layout.ghosts[1];
-        wrap_rows(origin - beyond * stride_of(layout, 1), layout.points[1] + 2 * beyond, end - first, layout);
+        wrap_rows(origin - beyond * stride_of(layout, 1), layout.points[1] + 2 * beyond,
+                  end - first, layout);
         return;
     }
     int copied = 0;

@@ -1,0 +1,1 @@
+target_compile_definitions(test_equations PRIVATE WHORL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
