@@ -13,6 +13,7 @@ dependencies:
   - nlohmann_json
   - fast_float
   - tomlplusplus
+  - kissfft
   - hdf5 =*=nompi*
   - libpng
   - libtiff

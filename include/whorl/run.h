@@ -29,6 +29,19 @@ struct RunProgress {
     Speed speed;
 };
 
+/// What a run works out of its state, every `every` steps and at its end. The texts are as the
+/// options of these names take them.
+struct Analysis {
+    std::string find;      ///< a condition, whose structures are followed
+    int connectivity = 0;  ///< of cells; 0 for faces only
+    std::string link;      ///< a condition on pairs of particles
+    double link_length =
+        0;  ///< if above 0, particles within it are pairs, and not those that touch
+    std::int64_t min_size = 1;
+    std::string weight, peak;  ///< formulas; if empty, the density and what `find` compares
+    std::vector<std::string> spectra, profiles, histograms;
+};
+
 /// The options of `whorl run`. Members will be added, so set them by name. For `whorl balls` the
 /// kind is `balls`, there is no input, and its options are overrides: `count=100`, `seed=7`.
 struct RunOptions {
@@ -46,11 +59,13 @@ struct RunOptions {
     std::filesystem::path out = ".";  ///< the folder for all output; created
     std::vector<std::filesystem::path>
         saves;               ///< `.h5`, `.png` or `.csv`; a `*` stands for the step
-    std::int64_t every = 0;  ///< steps between the saves that have a `*`
+    std::int64_t every = 0;  ///< steps between the saves that have a `*`, and between analyses
     std::string field;       ///< for pictures; if empty, the solver's first
     std::string slice;       ///< for pictures of a 3D grid, `AXIS=INDEX`; if empty, the middle of z
     std::string range;       ///< of their colours, `LOW:HIGH`; if empty, that of the values
     bool log = false;        ///< whether the colours follow the logarithm
+
+    Analysis analysis;
 
     /// Either makes the run keep `checkpoint.h5` in `out`. With only `resume` or `time_limit` it is
     /// written every ten minutes.

@@ -105,6 +105,17 @@ void start_run(SteppedRun* place, RunOptions options, Messages& messages) {
 }
 
 void bind_options(nb::module_& module) {
+    nb::class_<Analysis>(module, "Analysis")
+        .def_rw("find", &Analysis::find)
+        .def_rw("connectivity", &Analysis::connectivity)
+        .def_rw("link", &Analysis::link)
+        .def_rw("link_length", &Analysis::link_length)
+        .def_rw("min_size", &Analysis::min_size)
+        .def_rw("weight", &Analysis::weight)
+        .def_rw("peak", &Analysis::peak)
+        .def_rw("spectra", &Analysis::spectra)
+        .def_rw("profiles", &Analysis::profiles)
+        .def_rw("histograms", &Analysis::histograms);
     nb::class_<RunOptions>(module, "RunOptions")
         .def(nb::init<>())
         .def_rw("input", &RunOptions::input)
@@ -123,6 +134,8 @@ void bind_options(nb::module_& module) {
         .def_rw("tuning", &RunOptions::tuning)
         .def_rw("out", &RunOptions::out)
         .def_rw("saves", &RunOptions::saves)
+        .def_rw("every", &RunOptions::every)
+        .def_rw("analysis", &RunOptions::analysis)
         .def_rw("field", &RunOptions::field)
         .def_rw("slice", &RunOptions::slice)
         .def_rw("range", &RunOptions::range)

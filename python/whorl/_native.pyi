@@ -4,6 +4,18 @@ from typing import Any
 
 version: str
 
+class Analysis:
+    find: str
+    connectivity: int
+    link: str
+    link_length: float
+    min_size: int
+    weight: str
+    peak: str
+    spectra: list[str]
+    profiles: list[str]
+    histograms: list[str]
+
 class RunOptions:
     input: Path
     overrides: list[str]
@@ -16,6 +28,8 @@ class RunOptions:
     tuning: str
     out: Path
     saves: list[Path]
+    every: int
+    analysis: Analysis
     field: str
     slice: str
     range: str

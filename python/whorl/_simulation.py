@@ -19,6 +19,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from whorl import _native
+from whorl._analysis import read_table
 from whorl._columns import Columns, columns_of
 from whorl._errors import InputError, warnings_of
 from whorl._foreign import as_array, is_on_gpu
@@ -203,6 +204,13 @@ class Simulation:
     def series(self) -> Columns:
         """The rows so far, as `pandas.DataFrame` takes them."""
         return columns_of(self.result.get("series", {}))
+
+    @property
+    def tables(self) -> dict[str, Columns]:
+        """Those of the analysis so far, such as `structures`, by the names of their files."""
+        with self._turn():
+            names = self.result.get("analysis", {}).get("tables", [])
+            return {name: read_table(self._out / f"{name}.csv") for name in names}
 
     @property
     def report(self) -> str:

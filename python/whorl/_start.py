@@ -13,6 +13,7 @@ from typing import Any, Literal
 import numpy as np
 
 from whorl import _native
+from whorl._analysis import Analysis, ask_for
 from whorl._columns import Columns, columns_of
 from whorl._errors import InputError, warn, warnings_of
 from whorl._simulation import PathLike, Simulation
@@ -76,6 +77,7 @@ def load(
     threads: int | None = None,
     precision: Precision = "double",
     tuning: str = "auto",
+    analysis: Analysis | None = None,
     out: PathLike | None = None,
     **keys: Any,
 ) -> Simulation:
@@ -90,6 +92,7 @@ def load(
     options.input = Path(path)
     options.kind = kind or ""
     options.tuning = tuning
+    ask_for(analysis, options)
     if initial is not None:
         options.initial = Path(initial)
     return Simulation(options, out)
@@ -109,6 +112,7 @@ def balls(
     device: str = "auto",
     threads: int | None = None,
     precision: Precision = "double",
+    analysis: Analysis | None = None,
 ) -> Simulation:
     """Sets up bouncing balls, with the options of `whorl balls`. Only `steps` gives them an end."""
     scene = {"count": count, "seed": seed, "gravity": gravity, "restitution": restitution}
@@ -118,6 +122,7 @@ def balls(
         spelt["radius"] = ":".join(_spelt("radius", end) for end in np.atleast_1d(radius))
     options = _options(spelt, steps=steps, device=device, threads=threads, precision=precision)
     options.kind = "balls"
+    ask_for(analysis, options)
     if initial is not None:
         options.initial = Path(initial)
     return Simulation(options, None)

@@ -52,6 +52,9 @@ public:
         return all;
     }
 
+    [[nodiscard]] Traits traits() const override {
+        return {{setup_.physics.is_periodic[0], setup_.physics.is_periodic[1], false}};
+    }
     [[nodiscard]] bool has_spheres() const override { return true; }
     [[nodiscard]] Spheres spheres() override {
         using Type = Spheres::Record::Type;

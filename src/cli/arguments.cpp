@@ -71,6 +71,10 @@ constexpr const char* show_footer = R"(Examples:
   whorl show state_*.h5 --save film.png --save 'frames/*.png'
   whorl show state_*.h5 --view)";
 
+constexpr const char* analyse_footer = R"(Examples:
+  whorl analyse state_*.h5 --find 'density > 2 * mean(density)' --save 'clumps_*.png'
+  whorl analyse final.h5 --spectrum kinetic --profile z:B.x --histogram lnrho)";
+
 constexpr const char* label_footer = R"(Examples:
   whorl label edges.txt.gz --save labels.csv --save sizes.png
   whorl label pairs.csv --header --columns left,right --weight score --min-weight 0.9
@@ -175,7 +179,8 @@ void add_output_options(CLI::App& app, RunCommand& command) {
     RunOptions& options = command.options;
     add_saving(app, options.out, options.saves,
                "Write the final state (.h5), a picture (.png), or particles or link loads (.csv)");
-    app.add_option("--every", options.every, "Save every N steps where FILE has * for the step")
+    app.add_option("--every", options.every,
+                   "Analyse every N steps, and save where FILE has * for the step")
         ->type_name("N")
         ->transform(whole_number<std::int64_t>(1));
     add_picture_options(app, options);
@@ -290,6 +295,57 @@ void add_checkpoint_options(CLI::App& app, RunOptions& options) {
     options.checkpoint_on_stop = true;
 }
 
+void add_analysis_options(CLI::App& app, Analysis& options) {
+    app.option_defaults()->group("Analysis");
+    add_word(app, "--find", "CONDITION",
+             "Follow the structures of the cells or particles that meet it",
+             store_in(options.find));
+    app.add_option("--connectivity", options.connectivity,
+                   "4 (default) or 8 in 2D; 6 (default), 18 or 26 in 3D")
+        ->type_name("N")
+        ->transform(whole_number(1));
+    add_word(app, "--link", "CONDITION", "Join only the pairs of particles that meet it",
+             store_in(options.link));
+    add_word(app, "--link-length", "X", "Pair the particles within X (default: those that touch)",
+             [&options](const std::string& word) {
+                 options.link_length = real_for("--link-length", word);
+                 if (options.link_length <= 0)
+                     throw InputError("--link-length: it must be above 0");
+             });
+    app.add_option("--min-size", options.min_size,
+                   "Leave out structures of fewer cells or particles")
+        ->type_name("N")
+        ->transform(whole_number<std::int64_t>(1));
+    add_word(app, "--weight", "FORMULA", "What adds up to a mass (default: the density)",
+             store_in(options.weight));
+    add_word(app, "--peak", "FORMULA", "Whose maximum is told (default: what --find compares)",
+             store_in(options.peak));
+    const auto add_list = [&](const char* name, const char* placeholder,
+                              std::vector<std::string>& list, const char* help) {
+        app.add_option(name, list, help)->type_name(placeholder)->allow_extra_args(false);
+    };
+    add_list("--spectrum", "FORMULA", options.spectra,
+             "Its power by shells; for MHD also kinetic, magnetic and their _helicity");
+    add_list("--profile", "AXES:FORMULA", options.profiles,
+             "Its mean over planes (z:) or lines (xy:)");
+    add_list("--histogram", "FORMULA", options.histograms,
+             "Its values by bins; LOW:HIGH:BINS: may come first");
+}
+
+void add_analyse_options(CLI::App& app, AnalyseCommand& command) {
+    RunOptions& options = command.options;
+    app.add_option("FILE", command.files, "States that --save has written (.h5)")
+        ->required()
+        ->type_name("");
+    add_analysis_options(app, options.analysis);
+    add_device_choice(app, options.device, options.threads);
+    add_saving(app, options.out, options.saves,
+               "Write the last state with its labels (.h5, .png, .csv); with * for the step, each");
+    add_picture_options(app, options);
+    add_json_flag(app);
+    app.add_flag("--quiet", command.quiet, "Show no progress");
+}
+
 void add_table_options(CLI::App& app, LabelOptions& options) {
     app.option_defaults()->group("Tables");
     CLI::Option* header = app.add_flag_callback(
@@ -397,6 +453,7 @@ void add_balls_options(CLI::App& app, RunCommand& command) {
     add_steps_option(app, options);
     add_device_options(app, options);
     add_output_options(app, command);
+    add_analysis_options(app, options.analysis);
     add_checkpoint_options(app, options);
     app.callback([&options] {
         options.view |= !options.steps;
@@ -446,6 +503,7 @@ Command parse_own(Arguments arguments) {
                    "auto (default), off, or a configuration: NAME=VALUE,NAME=VALUE")
         ->type_name("WHICH");
     add_output_options(run, command);
+    add_analysis_options(run, command.options.analysis);
     add_checkpoint_options(run, command.options);
     add_word(run, "--decomposition", "XxYxZ", "Under mpirun, the ranks along each axis",
              store_in(command.decomposition));
@@ -466,6 +524,11 @@ Command parse_own(Arguments arguments) {
     ShowCommand showing;
     CLI::App& show = *app.add_subcommand("show", "Draw saved states, as pictures or an animation");
     add_show_options(*show.footer(show_footer), showing);
+    AnalyseCommand analysing;
+    CLI::App& analyse =
+        *app.add_subcommand("analyse", "Find structures, spectra and profiles in saved states")
+             ->alias("analyze");
+    add_analyse_options(*analyse.footer(analyse_footer), analysing);
     LinkCommand linking;
     CLI::App& link =
         *app.add_subcommand("link", "Stand in for clover_leaf, booksim, lmp and ac_run_mpi");
@@ -492,6 +555,7 @@ Command parse_own(Arguments arguments) {
     if (tune.parsed()) return tuning;
     if (label.parsed()) return labelling;
     if (show.parsed()) return showing;
+    if (analyse.parsed()) return analysing;
     if (link.parsed()) return linking;
     return DevicesCommand{};
 }

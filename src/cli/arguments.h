@@ -41,6 +41,12 @@ struct ShowCommand {
     bool quiet = false;
 };
 
+struct AnalyseCommand {
+    std::vector<std::filesystem::path> files;
+    RunOptions options;
+    bool quiet = false;
+};
+
 struct LinkCommand {
     std::filesystem::path folder;
     std::vector<std::string> names;
@@ -54,7 +60,7 @@ struct ShowText {
 };
 
 using Command = std::variant<RunCommand, SweepCommand, TuneCommand, LabelCommand, ShowCommand,
-                             LinkCommand, DevicesCommand, ShowText>;
+                             AnalyseCommand, LinkCommand, DevicesCommand, ShowText>;
 
 /// Takes `argv` whole. Throws InputError for bad usage.
 Command parse(Arguments arguments);

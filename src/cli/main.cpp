@@ -16,6 +16,7 @@
 #include "cli/signals.h"
 #include "core/json.h"
 #include "core/text.h"
+#include "run/analyse.h"
 #include "run/prepared_run.h"
 #include "whorl/devices.h"
 #include "whorl/label.h"
@@ -183,6 +184,19 @@ Outcome show_files(ShowCommand command, bool json, Console& console) {
     return {.output = json ? report.json + '\n' : report.text};
 }
 
+Outcome analyse_files(AnalyseCommand command, bool json, Console& console) {
+    pass_on_warnings_and_signals(command.options, console);
+    command.options.progress = [&](const RunProgress& progress) {
+        if (!command.quiet) console.show_activity(fmt::format("step {}", progress.step));
+    };
+    const RunResult result = runner::analyse(command.files, command.options);
+    return {exit_status_of(result),
+            json ? result.json + '\n'
+                 : fmt::format("{}: the tables are in {} ({:.3f} s)\n", result.device,
+                               command.options.out.string(), result.seconds.total),
+            result.error};
+}
+
 Outcome link_peers(const LinkCommand& command) {
     Outcome outcome;
     for (const auto& link : make_links(command.folder, command.names))
@@ -223,6 +237,8 @@ Outcome carry_out(const Command& command, bool json, Console& console, const Lau
         return label_input(*labelling, json, console);
     if (const auto* showing = std::get_if<ShowCommand>(&command))
         return show_files(*showing, json, console);
+    if (const auto* analysing = std::get_if<AnalyseCommand>(&command))
+        return analyse_files(*analysing, json, console);
     if (const auto* linking = std::get_if<LinkCommand>(&command)) return link_peers(*linking);
     return list_devices(json);
 }

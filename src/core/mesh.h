@@ -3,11 +3,17 @@
 #include <array>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace whorl {
 
 struct Axis {
+    void keep(auto& archive) { archive("cells", cells)("origin", origin)("spacing", spacing); }
+    [[nodiscard]] double centre_of(std::int64_t cell) const {
+        return origin + (static_cast<double>(cell) + 0.5) * spacing;
+    }
+
     std::int64_t cells = 0;
     double origin = 0;  ///< of node 0
     double spacing = 1;
@@ -38,6 +44,9 @@ struct Comb {
 
 /// Along x, y and z. The values of its points lie in the order of a field's.
 using Sampling = std::array<Comb, 3>;
+
+/// A field of this name holds the numbers of structures, or 0, and is drawn in their colours.
+inline constexpr std::string_view structure_field = "structure";
 
 struct Field {
     std::string name;

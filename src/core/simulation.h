@@ -11,16 +11,17 @@
 #include <vector>
 
 #include "core/configuration.h"
+#include "core/editable.h"
 #include "core/error.h"
 #include "core/file.h"
 #include "core/links.h"
 #include "core/mesh.h"
 #include "core/patch.h"
 #include "core/spheres.h"
+#include "core/traits.h"
 
 namespace whorl {
 
-class Editable;
 class Resumable;
 
 using OpenFile = std::function<OutputFile(const std::filesystem::path&, OutputFile::Mode)>;
@@ -91,6 +92,10 @@ public:
     [[nodiscard]] virtual std::vector<double> read(const Field& field, const Slab& slab) = 0;
     /// For a screen. By default it is picked from `read`; a solver does better on its device.
     [[nodiscard]] std::vector<float> sample(const Field& field, const Sampling& sampling) override;
+    /// Where a field lies on the device, until the simulation is next touched. Without a memory it
+    /// has to be `read`.
+    [[nodiscard]] virtual Location locate(const Field& /*field*/) { return {}; }
+    [[nodiscard]] virtual Traits traits() const { return {}; }
     /// This rank's part. Those of the ranks follow each other.
     [[nodiscard]] virtual Spheres spheres() { return {}; }
     /// Like `sample`, of this rank's spheres, and by default picked from `spheres`.
@@ -117,6 +122,8 @@ public:
     /// What follows the last step and may change the state. It comes after the last checkpoint,
     /// which can thus be extended, and before the last saves.
     virtual void wind_up() {}
+    /// Before the last saves, however the run ends.
+    virtual void settle() {}
     /// Writes the closing reports. Returns `ok`, or a word for how the answer fell short.
     virtual std::string finish() = 0;
 

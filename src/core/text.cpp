@@ -91,8 +91,8 @@ std::vector<std::string_view> split_outside_brackets(std::string_view text) {
     std::size_t start = 0;
     int depth = 0;
     for (std::size_t at = 0; at < text.size(); ++at) {
-        if (text[at] == '{' || text[at] == '(') ++depth;
-        if (text[at] == '}' || text[at] == ')') --depth;
+        if (text[at] == '{' || text[at] == '(' || text[at] == '[') ++depth;
+        if (text[at] == '}' || text[at] == ')' || text[at] == ']') --depth;
         if (text[at] != ',' || depth > 0) continue;
         parts.push_back(text.substr(start, at - start));
         start = at + 1;

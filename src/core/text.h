@@ -39,7 +39,7 @@ std::string_view take_first_line(std::string_view& text);
 /// The parts between the separators, as they stand. There is always at least one.
 std::vector<std::string_view> split(std::string_view text, char separator);
 
-/// The parts between the commas that stand outside any `{}` and `()`.
+/// The parts between the commas that stand outside any `{}`, `()` and `[]`.
 std::vector<std::string_view> split_outside_brackets(std::string_view text);
 
 /// The known word that the fewest edits lead to; of equals, the first. `known` is not empty.

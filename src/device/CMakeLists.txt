@@ -5,11 +5,12 @@ include(CudaHeaders)
 whorl_room(device
     capacity.cpp choice.cpp compile.cpp contract.cpp host.cpp scan.cpp turns.cpp
     cpu/backend.cpp cpu/compiler.cpp cpu/crew.cpp cpu/memory.cpp cpu/shared.cpp cpu/team.cpp
+    cuda/fft.cpp cuda/library.cpp
     opencl/api.cpp opencl/backend.cpp opencl/compiler.cpp opencl/program.cpp opencl/queue.cpp)
 target_link_libraries(whorl_device PUBLIC whorl_core PRIVATE OpenMP::OpenMP_CXX OpenCL::OpenCL
                       ${CMAKE_DL_LIBS})
 target_compile_definitions(whorl_device PRIVATE CL_TARGET_OPENCL_VERSION=120
-                           WHORL_AVX512=$<BOOL:${WHORL_AVX512}>)
+                           WHORL_AVX512=$<BOOL:${WHORL_AVX512}> WHORL_NVRTC_ROOT="${nvrtc_root}")
 # For the kernels that a run compiles.
 foreach(kind kernel gcc avx2 avx512)
     list(JOIN ${kind}_flags " " flags)
@@ -25,8 +26,6 @@ if(cuda_include_dirs)
     target_sources(whorl_device PRIVATE
         cuda/backend.cpp cuda/compiler.cpp cuda/driver.cpp cuda/memory.cpp)
     target_include_directories(whorl_device SYSTEM PRIVATE ${cuda_include_dirs})
-    set_property(SOURCE cuda/compiler.cpp PROPERTY COMPILE_DEFINITIONS
-                 WHORL_NVRTC_ROOT="${nvrtc_root}")
 else()
     target_sources(whorl_device PRIVATE cuda/absent.cpp)
 endif()

@@ -35,14 +35,22 @@ Error breakdown(const Case& of_case, State& state, const stencil::Moment& now, d
                 fmt::format("{} dt has collapsed to {:.3g}, and {}. {}", when, now.next_dt,
                             inquest.greatest_of(names), advice(now, stable_dt))};
     }
-    const std::optional<std::string> source = inquest.source_of_nans(names);
-    if (!source) {
-        return {"not_finite", fmt::format("{} a rate or a limit of dt is not finite; look for a "
-                                          "division by 0, or the root or "
-                                          "logarithm of a negative number",
-                                          when)};
-    }
-    return {"not_finite", fmt::format("{} {}. {}", when, *source, advice(now, stable_dt))};
+    if (const auto source = inquest.source_of_nans(names))
+        return {"not_finite", fmt::format("{} {}. {}", when, *source, advice(now, stable_dt))};
+    std::ranges::transform(names, names.begin(), rate_name);
+    return {
+        "not_finite",
+        fmt::format(
+            "{} {}; look for a division by 0, or the root or logarithm of a negative number", when,
+            inquest.source_of_nans(names).value_or("a rate or a limit of dt is not finite"))};
+}
+
+void require_first_dt(const Case& of_case, const stencil::Moment& now) {
+    const std::optional<expr::Place>& place = of_case.system->dt_place;
+    if (now.health != stencil::Health::collapsed || !place) return;
+    expr::refuse(*place, fmt::format("dt comes to {} in this state; it must be finite and above 0. "
+                                     "A list may have a number beside its formulas",
+                                     now.next_dt));
 }
 
 }  // namespace whorl::equations

@@ -8,4 +8,7 @@ namespace whorl::equations {
 /// its start. All ranks make it together.
 Error breakdown(const Case& of_case, State& state, const stencil::Moment& now, double stable_dt);
 
+/// After a start. Throws InputError if the limits allow no step.
+void require_first_dt(const Case& of_case, const stencil::Moment& now);
+
 }  // namespace whorl::equations

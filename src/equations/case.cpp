@@ -13,6 +13,10 @@
 namespace whorl::equations {
 namespace {
 
+constexpr auto tables = std::to_array<std::string_view>(
+    {"extends", "parameters", "fields", "time", "definitions", "auxiliary", "stencils", "equations",
+     "initial", "boundaries", "diagnostics", "derived", "grid", "terms"});
+
 /// Returns those that are for the conf which the case extends.
 std::vector<Override> apply_overrides(Item& document, const std::vector<Override>& overrides) {
     std::vector<Override> left;
@@ -21,7 +25,9 @@ std::vector<Override> apply_overrides(Item& document, const std::vector<Override
             column_of(document.entries_of("parameters"), &Item::key);
         if (std::ranges::count(keys, change.key) > 0) {
             apply_override(document, {"parameters." + change.key, change.value});
-        } else if (change.key.find('.') != std::string::npos || change.key == "extends") {
+        } else if (document.find("extends")
+                       ? std::ranges::count(tables, split(change.key, '.').front()) > 0
+                       : change.key.find('.') != std::string::npos) {
             apply_override(document, change);
         } else if (document.find("extends")) {
             left.push_back(change);
@@ -91,16 +97,14 @@ Case read_case(const Input& input, const Warn& warn) try {
     Case result{input.name, !input.initial.empty(), system, nullptr};
 
     const Item* time = document.find("time");
-    if (const Item* extends = document.find("extends")) {
-        document.allow_only({"extends", "parameters", "fields", "time", "definitions", "auxiliary",
-                             "stencils", "equations", "terms", "initial", "boundaries",
-                             "diagnostics", "derived"});
+    const Item* extends = document.find("extends");
+    std::vector<std::string_view> allowed(tables.begin(), tables.end());
+    std::erase(allowed, extends ? "grid" : "terms");
+    document.allow_only(allowed);
+    if (extends) {
         if (time) time->allow_only({"dt"});
         result.conf = read_extended(*extends, input, std::move(for_conf), warn);
     } else {
-        document.allow_only({"grid", "parameters", "fields", "time", "definitions", "auxiliary",
-                             "stencils", "equations", "initial", "boundaries", "diagnostics",
-                             "derived", "extends"});
         if (time) time->allow_only({"dt", "end", "steps", "report_every"});
     }
 

@@ -64,6 +64,7 @@ public:
         }
         read_boundaries(document_, quantities_, conf_, scope_, system_);
         count_ghosts();
+        note_vocabulary();
     }
 
 private:
@@ -230,9 +231,10 @@ private:
             } else if (!value[part].is_zero()) {
                 refuse(
                     place,
-                    fmt::format(R"(this has a component {}, which {} lacks; declare that as "{}3")",
-                                expr::component_name(value.rank(), part), quantity.name,
-                                value.rank() == 1 ? "vector" : "tensor"));
+                    fmt::format(
+                        R"(this has a component {}, which {} lacks; leave it out, or declare that as "{}3")",
+                        expr::component_name(value.rank(), part), quantity.name,
+                        value.rank() == 1 ? "vector" : "tensor"));
             }
         }
         return formulas;
@@ -295,9 +297,8 @@ private:
     [[nodiscard]] std::set<int> fields_behind(std::vector<Id> roots) const {
         std::set<int> found;
         while (!roots.empty()) {
-            for (const Id id : graph_.behind(std::exchange(roots, {}))) {
+            for (const Id id : graph_.all_behind(std::exchange(roots, {}))) {
                 const expr::Node& node = graph_[id];
-                if (node.is_reduction()) roots.push_back(node.index);
                 if (node.reads_field() && found.insert(node.index).second &&
                     node.index >= system_.first_auxiliary)
                     roots.push_back(system_.auxiliaries.at(node.index));
@@ -383,6 +384,30 @@ private:
                     {claim_output(entry.key + expr::component_name(value.rank(), part),
                                   entry.key_place),
                      value[part].id, value.rank() > 0});
+            }
+        }
+    }
+
+    /// In terms of the saved fields.
+    void note_vocabulary() {
+        for (const char* table : {"parameters", "definitions", "fields", "auxiliary", "derived"}) {
+            for (const Item& entry : document_.entries_of(table)) {
+                const Value value = scope_.value_named(entry.key, entry.key_place);
+                const auto part_of = [&](int part) {
+                    if (value[part].node().level <= expr::Level::constant)
+                        return fmt::to_string(value[part].node().number);
+                    return entry.key + expr::component_name(value.rank(), part);
+                };
+                const auto row_at = [&](int first) {
+                    return fmt::format("[{}, {}, {}]", part_of(first), part_of(first + 1),
+                                       part_of(first + 2));
+                };
+                std::string& text = system_.vocabulary.formulas[entry.key];
+                if (table == std::string_view("definitions")) text = entry.spelt();
+                if (!text.empty()) continue;
+                text = value.rank() == 0 ? part_of(0) : row_at(0);
+                if (value.rank() == 2)
+                    text = fmt::format("[{}, {}, {}]", text, row_at(3), row_at(6));
             }
         }
     }

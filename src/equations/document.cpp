@@ -99,15 +99,32 @@ void flatten(const Item& item, const std::string& path, Json& flat) {
 }
 // NOLINTEND(misc-no-recursion)
 
+/// Without what editors leave, and TOML forbids: lone carriage returns, no-break spaces and a last
+/// Ctrl-Z.
+std::string plain(std::string_view saved) {
+    if (saved.ends_with('\x1A')) saved.remove_suffix(1);
+    std::string text;
+    while (!saved.empty()) text.append(take_first_line(saved)).push_back('\n');
+    for (std::size_t at = 0; (at = text.find("\u00A0", at)) != std::string::npos; ++at)
+        text.erase(at, 1)[at] = ' ';
+    return text;
+}
+
 /// `place` is the value's in KEY=VALUE.
 Item value_of_override(const Place& place) {
+    std::string text(place.text());
+    // The other inputs, and so Python, spell a list in braces.
+    if (text.starts_with('{') && text.find('=') == std::string::npos && text != "{}") {
+        std::ranges::replace(text, '{', '[');
+        std::ranges::replace(text, '}', ']');
+    }
     try {
-        const toml::table table = toml::parse("v=" + std::string(place.text()));
+        const toml::table table = toml::parse("v=" + text);
         if (table.size() == 1)
             return Converter(place.source, place.begin - 2).item_of(*table.get("v"), 0);
     } catch (const toml::parse_error&) {  // NOLINT(bugprone-empty-catch): so it is a formula
     }
-    return {.kind = Item::Kind::text, .place = place, .text = std::string(place.text())};
+    return {.kind = Item::Kind::text, .place = place, .text = text};
 }
 
 }  // namespace
@@ -137,7 +154,7 @@ const std::vector<Item>& Item::entries_of(std::string_view name) const {
     return table ? table->entries() : none;
 }
 
-void Item::allow_only(std::initializer_list<std::string_view> names) const {
+void Item::allow_only(const std::vector<std::string_view>& names) const {
     for (const Item& entry : entries()) {
         if (std::ranges::count(names, entry.key) > 0) continue;
         refuse(entry.key_place,
@@ -160,6 +177,16 @@ expr::Formula Item::formula() const {
     return expr::Formula::of_list(parts, place);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion)
+std::string Item::spelt() const {
+    if (kind != Kind::list) return kind == Kind::number ? fmt::to_string(number) : text;
+    std::string list;
+    // An item may end in a comment.
+    for (const Item& item : items)
+        list += fmt::format("{}{}\n", list.empty() ? '[' : ',', item.spelt());
+    return list + ']';
+}
+
 std::size_t Item::choice(std::initializer_list<std::string_view> words,
                          std::string_view otherwise) const {
     const auto* const found = std::ranges::find(words, text);
@@ -168,23 +195,26 @@ std::size_t Item::choice(std::initializer_list<std::string_view> words,
                               otherwise.empty() ? "" : ", or a table such as ", otherwise));
 }
 
-Item read_document(const std::string& name, const std::string& text) {
-    if (text.size() > largest_case_bytes)
+Item read_document(const std::string& name, const std::string& saved) {
+    if (saved.size() > largest_case_bytes)
         throw InputError(
             located({name}, fmt::format("a case may have {} bytes", largest_case_bytes)));
+    const std::string text = plain(saved);
     const Converter converter(std::make_shared<expr::Source>(expr::Source{name, text}), 0);
     try {
         return converter.item_of(toml::parse(text), 0);
     } catch (const toml::parse_error& error) {
         const std::string_view cause = error.description();
-        const bool is_repeat = cause.find("redefine") != cause.npos;
-        refuse(
-            converter.place_of(error.source()),
-            fmt::format(
-                "this is not TOML ({}){}", cause,
-                is_repeat
-                    ? ""
-                    : R"(; a formula stands in "straight quotes", or in three if it has several lines)"));
+        if (cause.find("utf-8") != std::string_view::npos)
+            throw InputError(
+                located({name}, "TOML must be UTF-8, also in its comments; save the file so"));
+        const bool is_repeat = cause.find("redefine") != std::string_view::npos;
+        refuse(converter.place_of(error.source()),
+               fmt::format(
+                   "this is not TOML ({}){}", cause,
+                   is_repeat
+                       ? ""
+                       : R"(; a line is key = value, and a formula stands in "straight quotes")"));
     }
 }
 

@@ -26,10 +26,12 @@ struct Item {  // NOLINT(misc-no-recursion): the reader limits the depth
     [[nodiscard]] const std::vector<Item>& entries() const;
     /// Those of a table within this one, which may be absent.
     [[nodiscard]] const std::vector<Item>& entries_of(std::string_view name) const;
-    void allow_only(std::initializer_list<std::string_view> names) const;
+    void allow_only(const std::vector<std::string_view>& names) const;
 
     /// Of a number, a text or a list of them.
     [[nodiscard]] expr::Formula formula() const;
+    /// Likewise, as one text.
+    [[nodiscard]] std::string spelt() const;
     /// Its text's index in `words`. The message for another also offers `otherwise`.
     [[nodiscard]] std::size_t choice(std::initializer_list<std::string_view> words,
                                      std::string_view otherwise = {}) const;
@@ -42,7 +44,7 @@ struct Item {  // NOLINT(misc-no-recursion): the reader limits the depth
     std::vector<Item> items{};
 };
 
-Item read_document(const std::string& name, const std::string& text);
+Item read_document(const std::string& name, const std::string& saved);
 
 /// `change.key` is the dotted path. Its value is TOML, or else a formula without quotes.
 void apply_override(Item& document, const Override& change);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "core/wrapper.h"
 #include "equations/breakdown.h"
 #include "mhd/extension.h"
 #include "mhd/simulation.h"
@@ -30,7 +31,7 @@ mhd::Conf with_extension(const Case& of_case, mhd::Extension extension) {
 }
 
 /// MHD runs, and writes its own files. This adds the case's fields to what it tells.
-class Extended final : public Simulation, public Resumable, public Editable {
+class Extended final : public Wrapper, public Editable {
 public:
     Extended(Case of_case, device::Device& device, const grid::Partition& partition)
         : case_(std::move(of_case)) {
@@ -46,20 +47,24 @@ public:
             state_->refresh();
             return state_->diagnostics();
         };
-        mhd_ = mhd::make_simulation(with_extension(case_, std::move(extension)), device, partition);
+        inner =
+            mhd::make_simulation(with_extension(case_, std::move(extension)), device, partition);
     }
 
-    [[nodiscard]] Mesh mesh() const override { return mhd_->mesh(); }
-    [[nodiscard]] Patch block() const override { return mhd_->block(); }
-    [[nodiscard]] Progress progress() const override { return mhd_->progress(); }
-    [[nodiscard]] Workload workload() const override { return mhd_->workload(); }
-    [[nodiscard]] Json results() const override { return mhd_->results(); }
-    void configure(const Configuration& chosen) override { mhd_->configure(chosen); }
-    void dump_if_due() override { mhd_->dump_if_due(); }
-    std::string finish() override { return mhd_->finish(); }
+    [[nodiscard]] Traits traits() const override {
+        Traits all = inner->traits();
+        all.vocabulary.numbers.merge(Vocabulary(case_.system->vocabulary).numbers);
+        for (const auto& [name, text] : case_.system->vocabulary.formulas)
+            all.vocabulary.formulas[name] = text;
+        return all;
+    }
+
+    Location locate(const Field& field) override {
+        return state_->has(field.name) ? state_->locate(field.name) : inner->locate(field);
+    }
 
     [[nodiscard]] std::vector<Field> fields() const override {
-        return joined<Field>({mhd_->fields(), state_->fields()});
+        return joined<Field>({inner->fields(), state_->fields()});
     }
 
     [[nodiscard]] std::vector<std::filesystem::path> named_files(
@@ -68,28 +73,29 @@ public:
     }
 
     std::vector<double> read(const Field& field, const Slab& slab) override {
-        return state_->has(field.name) ? state_->read(field.name, slab) : mhd_->read(field, slab);
+        return state_->has(field.name) ? state_->read(field.name, slab) : inner->read(field, slab);
     }
 
     std::vector<float> sample(const Field& field, const Sampling& sampling) override {
         return state_->has(field.name) ? state_->sample(field.name, sampling)
-                                       : mhd_->sample(field, sampling);
+                                       : inner->sample(field, sampling);
     }
 
     void load(const std::filesystem::path& initial) override {
-        mhd_->load(initial);
+        inner->load(initial);
         state_->load(initial);
     }
 
     void start(const Outlets& outlets) override {
-        mhd_->start(outlets);
+        inner->start(outlets);
+        require_first_dt(case_, stepper_->now());
         state_->refresh();
         stable_dt_ = state_->stable_dt();
     }
 
     void advance(std::int64_t steps) override {
         try {
-            mhd_->advance(steps);
+            inner->advance(steps);
         } catch (const Error&) {
             if (is_to_blame()) throw breakdown(case_, *state_, stepper_->now(), stable_dt_);
             throw;
@@ -100,7 +106,7 @@ public:
     [[nodiscard]] Editable* editable() override { return this; }
 
     [[nodiscard]] std::vector<std::string> assignable() const override {
-        std::vector<std::string> names = mhd_->editable()->assignable();
+        std::vector<std::string> names = inner->editable()->assignable();
         std::ranges::transform(state_->evolved(), std::back_inserter(names), &Field::name);
         return names;
     }
@@ -108,26 +114,24 @@ public:
     void assign(const NamedValues& arrays) override {
         state_->check(arrays);
         state_->write(arrays);
-        mhd_->editable()->assign({});
+        inner->editable()->assign({});
         state_->refresh();
     }
 
     [[nodiscard]] std::map<std::string, Location> locations() override {
-        std::map<std::string, Location> all = mhd_->editable()->locations();
+        std::map<std::string, Location> all = inner->editable()->locations();
         all.merge(state_->locations());
         return all;
     }
 
-    [[nodiscard]] Resumable* resumable() override { return this; }
-
     [[nodiscard]] Json identity() const override {
-        Json identity = mhd_->resumable()->identity();
+        Json identity = Wrapper::identity();
         identity.update(case_.identity);
         return identity;
     }
 
     [[nodiscard]] Memento remember() override {
-        Memento memento = mhd_->resumable()->remember();
+        Memento memento = Wrapper::remember();
         std::ranges::copy(state_->evolved(), std::back_inserter(memento.fields));
         memento.notes["stable_dt"] = stable_dt_;
         return memento;
@@ -135,7 +139,7 @@ public:
 
     void resume(const Recall& recall, const Outlets& outlets) override {
         state_->recall(recall);
-        mhd_->resumable()->resume(recall, outlets);
+        Wrapper::resume(recall, outlets);
         stable_dt_ = recall.notes().at("stable_dt");
         state_->refresh();
     }
@@ -147,11 +151,10 @@ private:
         if (now.health == stencil::Health::sound) return false;
         return now.first_dt > stable_dt_ ||
                (now.health == stencil::Health::not_finite &&
-                !state_->inquest().source_of_nans(mhd_->editable()->assignable()));
+                !state_->inquest().source_of_nans(inner->editable()->assignable()));
     }
 
     Case case_;
-    std::unique_ptr<Simulation> mhd_;
     stencil::Stepper* stepper_ = nullptr;
     std::optional<State> state_;
     double stable_dt_ = 0;

@@ -125,7 +125,7 @@ private:
         values_[id] = expr::result_of(node.operation, operands);
         gains_[id] = 0;
         for (std::size_t n = 0; n < count; ++n) {
-            if (system_.graph[node.operands[n]].derivatives >= 0)
+            if (system_.graph[node.operands[n]].has_field)
                 gains_[id] += slope_of(node.operation, operands, n) * gains_[node.operands[n]];
         }
     }

@@ -29,6 +29,13 @@ public:
         return solver_.state().sample(field.name, sampling);
     }
 
+    Location locate(const Field& field) override { return solver_.state().locate(field.name); }
+
+    [[nodiscard]] Traits traits() const override {
+        return {system_.space.turned(stencil::periodic_axes_of(system_.fields.front().boundaries)),
+                system_.space.order, system_.vocabulary};
+    }
+
     void load(const std::filesystem::path& initial) override { solver_.state().load(initial); }
 
     void start(const Outlets& outlets) override {
@@ -148,13 +155,7 @@ private:
                 "no stable dt follows from these equations; give one, as in time = { dt = 0.01 }"));
         solver_.start(system_.dt_place ? system_.longest_dt : stable_dt_ / 2);
         solver_.state().refresh();
-        if (now().health == stencil::Health::collapsed) {
-            expr::refuse(system_.dt_place.value(),
-                         fmt::format("dt comes to {} in the initial state; it must be finite and "
-                                     "above 0. A list may "
-                                     "have a number beside its formulas",
-                                     now().next_dt));
-        }
+        require_first_dt(case_, now());
     }
 
     Case case_;

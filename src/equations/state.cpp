@@ -40,6 +40,8 @@ State::State(device::Device& device, const Case& of_case, stencil::Stepper& step
             formulas_[system_.fields[field].name] = system_.fields[field].value;
     }
     for (const Output& output : system_.derived) formulas_[output.name] = output.formula;
+    for (const auto& [field, rate] : system_.rates)
+        formulas_[rate_name(system_.fields[field].name)] = rate;
     std::fill_n(is_loaded_.begin(), system_.first_own, case_.starts_from_file);
 }
 
@@ -58,14 +60,8 @@ int State::index_of(const std::string& name) const {
 }
 
 Location State::location_in(const grid::Volume& volume, int field) const {
-    if (system_.fields[field].slot < 0) return {};
-    Location location = volume.location(system_.fields[field].slot);
-    // A flat y goes first, and then a flat z.
-    for (int axis = 1; std::ssize(location.shape) > system_.space.dimensions(); --axis) {
-        location.shape.erase(location.shape.begin() + axis);
-        location.strides.erase(location.strides.begin() + axis);
-    }
-    return location;
+    const int slot = system_.fields[field].slot;
+    return slot < 0 ? Location() : volume.location(slot, system_.space.dimensions());
 }
 
 void State::look() {
@@ -192,6 +188,12 @@ std::vector<double> State::read(const std::string& name, const Slab& slab) {
 std::vector<float> State::sample(const std::string& name, const Sampling& sampling) {
     const std::vector<double> values = evaluator_.values(formulas_.at(name), sampling);
     return {values.begin(), values.end()};
+}
+
+Location State::locate(const std::string& name) {
+    const int field = index_of(name);
+    return field == system_.end() ? evaluator_.packed(formulas_.at(name), evaluator_.all_cells())
+                                  : location_in(stepper_.state, field);
 }
 
 std::map<std::string, Location> State::locations() const {

@@ -10,6 +10,9 @@
 
 namespace whorl::equations {
 
+/// By which `State::read` gives what the case adds to a field's rate.
+inline std::string rate_name(const std::string& field) { return "the rate of " + field; }
+
 /// The fields of a case in a stepper's volumes, and all that is done with them but the stage.
 /// Patches and samplings are along the user's axes.
 class State {
@@ -39,6 +42,7 @@ public:
     [[nodiscard]] bool has(const std::string& name) const { return formulas_.contains(name); }
     [[nodiscard]] std::vector<double> read(const std::string& name, const Slab& slab);
     [[nodiscard]] std::vector<float> sample(const std::string& name, const Sampling& sampling);
+    [[nodiscard]] Location locate(const std::string& name);
     [[nodiscard]] std::map<std::string, Location> locations() const;
 
     /// All ranks together.
@@ -71,7 +75,7 @@ private:
     std::vector<Pass> passes_;
     device::Buffer<Storage> no_table_;
     device::Buffer<double> no_maxima_;
-    std::map<std::string, Id> formulas_;  ///< of all that `fields` has
+    std::map<std::string, Id> formulas_;  ///< of all that `fields` has, and of the rates
     std::vector<bool> is_loaded_;
 };
 

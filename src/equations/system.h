@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/vocabulary.h"
 #include "expr/graph.h"
 #include "expr/place.h"
 #include "expr/space.h"
@@ -76,6 +77,7 @@ struct System {
     Schedule schedule;
     std::vector<InitialValue> initial;  ///< in their order
     std::vector<Output> diagnostics, derived;
+    Vocabulary vocabulary;  ///< for the analyses
 };
 
 }  // namespace whorl::equations

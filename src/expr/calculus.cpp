@@ -17,11 +17,13 @@ Scalar by_chain_rule(Scalar f, const std::array<Scalar, 3>& operands,
         case OP_SUBTRACT: return da - db;
         case OP_MULTIPLY: return contracted(Value({da, a}), Value({b, db}));
         case OP_DIVIDE: return (da - f * db) / b;
-        case OP_POWER: {
-            const Scalar of_base = b * power(a, -1 + b);
+        case OP_POWER:
+        case OP_WEAK_POWER: {
+            const Scalar of_base = b * applied(OP_WEAK_POWER, a, -1 + b);
             return contracted(Value({da, db}), Value({of_base, f * applied(OP_LOG, a)}));
         }
-        case OP_SQRT: return da / (2 * f);
+        case OP_WEAK_INVERSE: return -(f * f) * da;
+        case OP_SQRT: return 0.5 * applied(OP_WEAK_INVERSE, f) * da;
         case OP_EXP: return f * da;
         case OP_LOG: return da / a;
         case OP_SIN: return applied(OP_COS, a) * da;

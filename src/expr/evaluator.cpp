@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <bit>
-#include <set>
 
+#include "device/capacity.h"
 #include "expr/arithmetic.h"
 #include "grid/tiling.h"
 
@@ -106,16 +106,9 @@ Summary Evaluator::summary_of(Id formula, int ending) {
 }
 
 void Evaluator::reduce(std::span<const Id> formulas) {
-    std::set<Id> wanted;
-    for (std::vector<Id> roots(formulas.begin(), formulas.end()); !roots.empty();) {
-        for (const Id id : graph_.behind(std::exchange(roots, {}))) {
-            if (graph_[id].is_reduction() && wanted.insert(id).second)
-                roots.push_back(graph_[id].index);
-        }
-    }
     std::map<Id, Summary> extremes;
-    for (const Id id : wanted) {
-        if (reductions_.contains(id)) continue;
+    for (const Id id : graph_.all_behind({formulas.begin(), formulas.end()})) {
+        if (!graph_[id].is_reduction() || reductions_.contains(id)) continue;
         const Id of = graph_[id].index;
         if (graph_[id].operation == OP_SUM) {
             reductions_.emplace(id, sum_in(summary_of(of, TO_SUM)));
@@ -145,14 +138,18 @@ double Evaluator::number(Id formula) const {
     return known[formula];
 }
 
-std::vector<double> Evaluator::values(Id formula, const Sampling& cells) {
+Location Evaluator::packed(Id formula, const Sampling& cells) {
     const std::int64_t plane = cells[0].count * cells[1].count;
-    const auto count = static_cast<std::size_t>(plane * cells[2].count);
-    if (count == 0) return {};
-    if (!packed_ || packed_->size() < count) packed_.emplace(device_, count);
-    launch(formula, cells, TO_DOUBLES,
-           {.memory = &packed_->memory(), .strides = {plane, cells[0].count, 1}});
-    return packed_->read(0, count);
+    device::make_room(device_, packed_, plane * cells[2].count, "the values of a formula");
+    Location location{.memory = &packed_.memory(), .strides = {plane, cells[0].count, 1}};
+    launch(formula, cells, TO_DOUBLES, location);
+    return location;
+}
+
+std::vector<double> Evaluator::values(Id formula, const Sampling& cells) {
+    const auto count = static_cast<std::size_t>(cells[0].count * cells[1].count * cells[2].count);
+    if (count > 0) packed(formula, cells);
+    return packed_.read(0, count);
 }
 
 void Evaluator::store(Id formula, const Location& to) {

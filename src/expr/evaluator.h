@@ -36,6 +36,8 @@ public:
     [[nodiscard]] double number(Id formula) const;
     /// At cells of the block, counted from its corner.
     [[nodiscard]] std::vector<double> values(Id formula, const Sampling& cells);
+    /// Likewise, left on the device until the next of these two.
+    Location packed(Id formula, const Sampling& cells);
     /// In all cells of the block. `to` has doubles, floats, or bytes for the truth.
     void store(Id formula, const Location& to);
 
@@ -64,7 +66,7 @@ private:
     std::map<int, Kernel> kernels_;  ///< by their registers
     device::Buffer<Summary> summaries_;
     std::optional<device::Buffer<Instruction>> instructions_;
-    std::optional<device::Buffer<double>> packed_;
+    device::Buffer<double> packed_{device_, 0};
 };
 
 }  // namespace whorl::expr

@@ -44,7 +44,8 @@ Id Graph::entry(int field, int entry) {
                         .index = field,
                         .entry = entry,
                         .level = Level::varying,
-                        .derivatives = derivatives});
+                        .derivatives = derivatives,
+                        .has_field = true});
 }
 
 Id Graph::tap(int field, const grid::Offset& offset) {
@@ -53,10 +54,12 @@ Id Graph::tap(int field, const grid::Offset& offset) {
                         .index = field,
                         .offset = offset,
                         .level = Level::varying,
-                        .derivatives = 2});
+                        .derivatives = 2,
+                        .has_field = true});
 }
 
 Id Graph::reduction(Operation operation, Id of) {
+    if (of == zero) return zero;
     return find_or_add({.operation = operation, .index = of, .level = Level::momentary});
 }
 
@@ -68,11 +71,13 @@ Id Graph::operation_on(Operation operation, const std::array<Id, 3>& operands) {
         numbers[n] = operand.number;
         node.level = std::max(node.level, operand.level);
         node.derivatives = std::max(node.derivatives, operand.derivatives);
+        node.has_field |= operand.has_field;
     }
     if (operation == OP_NOISE) node.level = Level::varying;
-    const bool is_even_choice = operation == OP_IF && nodes_[operands[0]].level < Level::varying;
-    if (operation == OP_NOISE || (operation >= OP_ABS && node.derivatives >= 0 && !is_even_choice))
-        node.derivatives = 2;
+    // A choice that is the same in all cells makes no jump.
+    const Level edge = operation == OP_IF ? nodes_[operands[0]].level : node.level;
+    if (operation >= OP_ABS && edge == Level::varying)
+        node.derivatives = node.has_field || operation >= OP_IF ? 2 : std::max(node.derivatives, 1);
     if (node.level <= Level::constant) node.number = result_of(operation, numbers);
     return node.level == Level::literal ? literal(node.number) : find_or_add(node);
 }
@@ -100,6 +105,7 @@ Id Graph::apply(Operation operation, Id a, Id b, Id c) {
         case OP_MULTIPLY:
             if (a == zero) return zero;
             if (a == one) return b;
+            if (a == b && nodes_[a].operation == OP_SQRT) return nodes_[a].operands[0];
             break;
         case OP_DIVIDE:
             if (b == one || (a == zero && b != zero)) return a;
@@ -128,6 +134,17 @@ std::vector<Id> Graph::behind(std::span<const Id> roots, Level lowest) const {
     return found;
 }
 
+std::set<Id> Graph::all_behind(std::vector<Id> roots) const {
+    std::set<Id> found;
+    while (!roots.empty()) {
+        for (const Id id : behind(std::exchange(roots, {}))) {
+            if (found.insert(id).second && nodes_[id].is_reduction())
+                roots.push_back(nodes_[id].index);
+        }
+    }
+    return found;
+}
+
 Scalar power(Scalar base, Scalar exponent) {
     const double n = exponent.node().number;
     if (exponent.node().level != Level::literal || !(std::abs(n) <= 64) ||
@@ -139,6 +156,21 @@ Scalar power(Scalar base, Scalar exponent) {
         if (rest > 1) base = base * base;
     }
     return n < 0 ? 1 / product : product;
+}
+
+Scalar replaced(Scalar formula, Scalar part, Scalar stand_in) {
+    Graph& graph = *formula.graph;
+    std::map<Id, Id> made{{no_node, no_node}};
+    if (part.node().level == Level::varying) made[part.id] = stand_in.id;
+    for (const Id id : graph.all_behind({formula.id})) {
+        const Node node = graph[id];
+        const auto [a, b, c] = node.operands;
+        if (node.is_reduction())
+            made.emplace(id, graph.reduction(node.operation, made[node.index]));
+        made.emplace(id,
+                     a == no_node ? id : graph.apply(node.operation, made[a], made[b], made[c]));
+    }
+    return {&graph, made[formula.id]};
 }
 
 Scalar sign_of(Scalar a) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <set>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -44,8 +45,9 @@ struct Node {
 
     Level level = Level::literal;
     /// The highest derivative of a field within it, or -1. What the chain rule cannot pass counts
-    /// as a second one.
+    /// as a second one, and what it can pass only once as a first.
     int derivatives = -1;
+    bool has_field = false;
 };
 
 class Graph {
@@ -84,6 +86,9 @@ public:
         return behind({&root, 1}, lowest);
     }
 
+    /// Like `behind`, with what reductions are taken of.
+    [[nodiscard]] std::set<Id> all_behind(std::vector<Id> roots) const;
+
 private:
     using Key = std::tuple<Operation, std::array<Id, 3>, std::uint64_t, int, int, grid::Offset>;
 
@@ -121,5 +126,7 @@ inline Scalar operator/(double a, Scalar b) { return b.literal(a) / b; }
 /// A small whole exponent that is literal takes only products.
 Scalar power(Scalar base, Scalar exponent);
 Scalar sign_of(Scalar a);
+/// With `stand_in` wherever it has `part`, also within reductions.
+Scalar replaced(Scalar formula, Scalar part, Scalar stand_in);
 
 }  // namespace whorl::expr

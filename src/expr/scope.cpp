@@ -51,6 +51,10 @@ void require_count(const Term& term, int fewest, int most) {
                        bound, bound == 1 ? "" : "s", term.count));
 }
 
+[[noreturn]] void refuse_differences(const Place& place) {
+    refuse(place, "particles have no derivatives; those need a grid");
+}
+
 Value list_of(const Term& term, std::span<const Operand> items) {
     if (items.empty() || items.size() > 3)
         refuse(term.whole, "a vector has one to three components, and a tensor as many rows");
@@ -88,14 +92,6 @@ void require_constant(const Value& value, const Place& place, std::string_view w
 
 }  // namespace
 
-void require_name(const std::string& name, const Place& place) {
-    constexpr std::size_t longest_name = 64;
-    if (is_name(name) && name.size() <= longest_name) return;
-    refuse(place, fmt::format("a name has up to {} of A to Z, a to z, digits and _, begins with "
-                              "no digit, and is none of and, or, not",
-                              longest_name));
-}
-
 Scope::Scope(Graph& graph) : graph_(graph) {
     provide("pi", Scalar{&graph, graph.literal(std::numbers::pi)});
 }
@@ -121,13 +117,20 @@ void Scope::set_space(const Space& space, Store store, double first_time) {
             }));
 }
 
+void Scope::set_rows(std::int64_t count) {
+    calculus_.emplace(graph_, Space{{{count}}},
+                      [this](Scalar /*f*/) -> int { refuse_differences(calling_); });
+    has_differences_ = false;
+    provide("t", Scalar{&graph_, graph_.time()});
+}
+
 void Scope::provide(const std::string& name, const Value& value) { names_[name] = {value}; }
 
 void Scope::provide(const Vocabulary& vocabulary) {
     for (const auto& [name, number] : vocabulary.numbers)
         provide(name, Scalar{&graph_, graph_.parameter(number)});
     for (const auto& [name, text] : vocabulary.formulas)
-        names_[name] = {.formula = parse(Place::of_argument("the built-in " + name, text))};
+        names_[name] = {.unparsed = Place::of_argument("the definition of " + name, text)};
 }
 
 void Scope::offer(const std::string& name, const Value& value) {
@@ -193,7 +196,7 @@ Value Scope::value_named(const std::string& name, const Place& place) {
     Meaning& meaning = found->second;
     if (meaning.value) return *meaning.value;
     return meaning.value.emplace(within(name, place, [&] {
-        const Value value = value_of(meaning.formula);
+        const Value value = value_of(meaning.unparsed ? parse(*meaning.unparsed) : meaning.formula);
         return meaning.finish ? meaning.finish(value) : value;
     }));
 }
@@ -220,11 +223,13 @@ Value Scope::call(const Term& term, std::span<const Operand> operands) {
     if (!function) refuse_unknown(term.name, term.mark, true);
     require_count(term, function->fewest, function->most);
     calling_ = term.whole;
-    const Id first_new = graph_.size();
     Value value = function->apply(call);
-    for (Id id = first_new; id < graph_.size(); ++id) {
-        if (graph_[id].is_reduction() || graph_[id].operation == OP_NOISE)
-            origins_[id] = term.whole;
+    if (!is_name(term.name)) return value;
+    for (const Id id : graph_.behind(value.ids(), Level::momentary)) {
+        const Node& node = graph_[id];
+        if (!has_differences_ && node.reads_field() && node.derivatives > 0)
+            refuse_differences(term.whole);
+        if (node.is_reduction() || node.operation == OP_NOISE) origins_.emplace(id, term.whole);
     }
     return value;
 }
@@ -268,6 +273,13 @@ std::vector<double> Scope::numbers_of(const Formula& formula, int rank, std::str
     return numbers;
 }
 
+Scalar Scope::truth_of(const Formula& formula, std::string_view what) {
+    const Value value = value_of(formula);
+    if (value.is_condition) return value[0];
+    refuse(formula.place(), fmt::format("this is {}, where {} must be a condition, such as a > 0",
+                                        value.kind(), what));
+}
+
 void Scope::forbid_noise(const Value& value, std::string_view what) const {
     for (const Id id : graph_.behind(value.ids())) {
         if (graph_[id].operation == OP_NOISE)
@@ -302,7 +314,7 @@ void Scope::refuse_unknown(const std::string& name, const Place& place, bool is_
     }
     if (std::ranges::count(callable, name) > 0)
         refuse(place, fmt::format("{0} is a function; write {0}(...)", name));
-    if (std::ranges::count(names_of_space, name) > 0) {
+    if (has_differences_ && std::ranges::count(names_of_space, name) > 0) {
         refuse(place, calculus_ ? fmt::format("a grid in {}D has no {}",
                                               calculus_->space().dimensions(), name)
                                 : fmt::format("the grid's own numbers cannot depend on {}", name));

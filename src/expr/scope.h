@@ -18,9 +18,6 @@ struct Tap {
     Formula weight;
 };
 
-/// Throws unless a formula could use it.
-void require_name(const std::string& name, const Place& place);
-
 class Scope {
 public:
     /// Returns the number of a field that is to hold values whose differences are taken at a place.
@@ -32,6 +29,9 @@ public:
 
     /// Brings derivatives, position, time and spacing.
     void set_space(const Space& space, Store store, double first_time = 0);
+
+    /// In its place, for the rows of a table: they have reductions, but no differences.
+    void set_rows(std::int64_t count);
 
     /// Of a name that is built in.
     void provide(const std::string& name, const Value& value);
@@ -57,6 +57,7 @@ public:
     double number_of(const Formula& formula, std::string_view what) {
         return numbers_of(formula, 0, what).front();
     }
+    Scalar truth_of(const Formula& formula, std::string_view what);
     /// Works out a definition, whether or not anything uses it.
     Value value_named(const std::string& name, const Place& place);
 
@@ -74,6 +75,7 @@ private:
         std::function<Value(const Value&)> finish{};
         std::vector<Tap> taps{};
         bool gives_way = false;
+        std::optional<Place> unparsed{};
     };
 
     Value apply(const Term& term, std::span<const Operand> operands);
@@ -91,6 +93,7 @@ private:
     Place calling_;
     std::map<Id, Place> origins_;  ///< of noise and reductions
     int noise_streams_ = 0;
+    bool has_differences_ = true;
 };
 
 }  // namespace whorl::expr

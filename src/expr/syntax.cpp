@@ -323,6 +323,14 @@ Formula parse(std::string_view text, const Place& place) {
     return Parser(text, place).formula();
 }
 
+void require_name(const std::string& name, const Place& place) {
+    constexpr std::size_t longest_name = 64;
+    if (is_name(name) && name.size() <= longest_name) return;
+    refuse(place, fmt::format("a name has up to {} of A to Z, a to z, digits and _, begins with "
+                              "no digit, and is none of and, or, not",
+                              longest_name));
+}
+
 bool is_name(std::string_view text) {
     return !text.empty() && is_letter(text.front()) && std::ranges::all_of(text, is_in_word) &&
            std::ranges::count(keywords, text) == 0;

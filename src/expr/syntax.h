@@ -43,5 +43,7 @@ inline Formula parse(const Place& place) { return parse(place.text(), place); }
 
 /// Whether a formula could use it.
 bool is_name(std::string_view text);
+/// Throws unless it is such a name, and short enough for a file's.
+void require_name(const std::string& name, const Place& place);
 
 }  // namespace whorl::expr

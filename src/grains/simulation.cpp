@@ -38,8 +38,23 @@ public:
     [[nodiscard]] bool has_spheres() const override { return true; }
 
     [[nodiscard]] Spheres spheres() override {
+        static const Particles none;
+        if (!session_) return spheres_of(none, {});
         World& world = session_->world;
         return spheres_of(world.bed.view(), world.has_box() ? session_->box() : world.box);
+    }
+
+    /// The force of a pair is the elastic part of its normal force.
+    [[nodiscard]] Traits traits() const override {
+        Traits traits{.vocabulary = {{{"kn", 0}}, {{"force", "kn * max(overlap, 0)"}}}};
+        if (!session_) return traits;
+        const World& world = session_->world;
+        for (int axis = 0; axis < 3; ++axis) traits.is_periodic[axis] = world.box.is_periodic(axis);
+        if (!world.pair_law) return traits;
+        traits.vocabulary.numbers["kn"] = world.pair_law->kn;
+        if (world.pair_law->normal == NORMAL_HERTZ)
+            traits.vocabulary.formulas["force"] += " * sqrt(max(overlap, 0) * reduced_radius)";
+        return traits;
     }
 
     [[nodiscard]] Sprites sprites(const SpriteRequest& request) override {

@@ -68,14 +68,19 @@ Strides Volume::strides() const {
             .plane = row * layout_.plane_rows};
 }
 
-Location Volume::location(int slot) const {
+Location Volume::location(int slot, int dimensions) const {
     const Strides apart = strides();
-    return {.memory = &buffer_.memory(),
-            .offset = window(slot, 0).offset,
-            .bytes = static_cast<int>(bytes_of(precision_)),
-            .shape = {layout_.points[2], layout_.points[1], layout_.points[0]},
-            .strides = {static_cast<std::int64_t>(apart.plane),
-                        static_cast<std::int64_t>(apart.row), 1}};
+    Location location{.memory = &buffer_.memory(),
+                      .offset = window(slot, 0).offset,
+                      .bytes = static_cast<int>(bytes_of(precision_)),
+                      .shape = {layout_.points[2], layout_.points[1], layout_.points[0]},
+                      .strides = {static_cast<std::int64_t>(apart.plane),
+                                  static_cast<std::int64_t>(apart.row), 1}};
+    for (int axis = 1; axis >= dimensions - 1; --axis) {
+        location.shape.erase(location.shape.begin() + axis);
+        location.strides.erase(location.strides.begin() + axis);
+    }
+    return location;
 }
 
 std::vector<device::Window> Volume::windows(int slot, int first_plane, std::size_t values) const {

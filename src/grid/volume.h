@@ -39,7 +39,8 @@ public:
     void write(int slot, int first_plane, std::span<const double> values);
     [[nodiscard]] Strides strides() const;
     [[nodiscard]] device::Window window(int slot, int plane) const;
-    [[nodiscard]] Location location(int slot) const;
+    /// With fewer dimensions it leaves out a flat y, and then a flat z.
+    [[nodiscard]] Location location(int slot, int dimensions = 3) const;
 
     /// How many planes these values are. Throws std::logic_error unless there are such planes.
     [[nodiscard]] int planes_in(int first_plane, std::size_t values) const;

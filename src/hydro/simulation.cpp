@@ -101,6 +101,16 @@ public:
         return solver_.sample(state_field(field).plane, sampling);
     }
 
+    Location locate(const Field& field) override {
+        return solver_.location(state_field(field).plane);
+    }
+
+    [[nodiscard]] Traits traits() const override {
+        return {.vocabulary = {
+                    {{"gamma", GAMMA}},
+                    {{"u", "[xvel, yvel]"}, {"pressure", "(gamma - 1) * density * energy"}}}};
+    }
+
     void load(const std::filesystem::path& initial) override {
         for (const StateField& field : state_fields) {
             const io::Shape shape = io::shape_of(mesh(), field.centering);

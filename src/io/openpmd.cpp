@@ -7,6 +7,7 @@
 #include <functional>
 #include <vector>
 
+#include "core/archive.h"
 #include "core/error.h"
 #include "core/file.h"
 #include "io/hdf5.h"
@@ -206,6 +207,9 @@ void write_file(const std::filesystem::path& path, const Snapshot& snapshot,
     const hdf5::Guard guard;
     Handle file = hdf5::create_file(path, provenance.is_sealed ? seal_bytes : 0);
     describe_file(file, provenance);
+    set_attribute(
+        file, traits_attribute,
+        to_text(Archive::write([&](Archive& archive) { Traits(snapshot.traits).keep(archive); })));
     std::vector<std::string> names(pieces.size());
     std::ranges::transform(pieces, names.begin(), &Piece::name);
     if (!names.empty()) set_attribute(file, pieces_attribute, names);

@@ -27,6 +27,9 @@ constexpr const char* dimensions_attribute = "whorlDimensions";
 /// Of a component of a record: its name in a table.
 constexpr const char* column_attribute = "whorlColumn";
 
+/// Of the file: the Traits, as JSON.
+constexpr const char* traits_attribute = "whorlTraits";
+
 /// Of an index: its pieces, from its own folder.
 constexpr const char* pieces_attribute = "whorlPieces";
 

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "core/archive.h"
 #include "core/error.h"
 #include "device/capacity.h"
 #include "io/field_file.h"
@@ -157,6 +158,17 @@ void describe_particles(const std::filesystem::path& path, hid_t particles, Snap
     snapshot.fields = listed_fields(species, quantities);
 }
 
+Traits traits_in(hid_t file) try {
+    Traits traits;
+    for (const std::string& text : hdf5::text_attribute(file, traits_attribute))
+        Archive::read(Json::parse(text), [&](Archive& archive) { traits.keep(archive); });
+    if (traits.order < 2 || traits.order > 8 || traits.order % 2 != 0)
+        throw Failure(fmt::format("its order cannot be {}", traits.order));
+    return traits;
+} catch (const Json::exception&) {
+    throw Failure(fmt::format("its {} are damaged", traits_attribute));
+}
+
 }  // namespace
 
 Snapshot open_saved_state(const std::filesystem::path& path) try {
@@ -169,6 +181,7 @@ Snapshot open_saved_state(const std::filesystem::path& path) try {
     }
     const Handle step = open_member(open_member(file, "data"), std::to_string(*number));
     Snapshot snapshot;
+    snapshot.traits = traits_in(file);
     snapshot.step = *number;
     snapshot.time = real_attribute(step, "time", 1).front();
     snapshot.dt = real_attribute(step, "dt", 1).front();

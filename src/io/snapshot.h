@@ -31,6 +31,7 @@ struct Snapshot {
     const Memento* memento = nullptr;  ///< makes it a checkpoint
     /// Only for a picture: it has one in so many of the run's spheres, or cells along each axis.
     std::int64_t thinning = 1;
+    Traits traits{};
 };
 
 /// The number of values along each axis, in the order of the files: [z,] y, x.

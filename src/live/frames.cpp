@@ -34,7 +34,8 @@ Json table_of(const view::ColourMap& map) {
 
 /// The range and the map that a picture of these values would have.
 template <class Values, class ValueOf>
-Json colour_scale(const Values& values, const ValueOf& value_of, bool is_signed) {
+Json colour_scale(const Values& values, const ValueOf& value_of, const Field& field) {
+    if (field.name == structure_field) return {{"map", "structures"}};
     // Several extremes at once, since each comparison would wait for the last.
     constexpr std::size_t ways = 8;
     std::array<float, ways> low{};
@@ -52,7 +53,7 @@ Json colour_scale(const Values& values, const ValueOf& value_of, bool is_signed)
     const std::array<double, 2> ends{std::ranges::min(low), std::ranges::max(high)};
     view::Reach reach;
     reach.cover(ends);
-    const view::Scale scale = view::Scale::covering(reach, is_signed);
+    const view::Scale scale = view::Scale::covering(reach, field.is_signed);
     return {{"low", scale.low()},
             {"high", scale.high()},
             {"map", scale.is_centred_on_zero() ? "diverging" : "sequential"}};
@@ -117,7 +118,7 @@ std::string grid_frame(Watchable& simulation, const Request& request, Json& head
                          {"onNodes", field.centering == Centering::node},
                          {"normal", normal},
                          {"plane", sampling[normal].first},
-                         {"scale", colour_scale(values, std::identity{}, field.is_signed)}};
+                         {"scale", colour_scale(values, std::identity{}, field)}};
     return encode_frame(header, std::as_bytes(std::span(values)));
 }
 
@@ -140,7 +141,7 @@ std::string spheres_frame(Watchable& simulation, const Request& request, Json& h
                          {"high", sprites.high}};
     if (field.name != own_colour) {
         header["picture"]["scale"] =
-            colour_scale(sprites.shown, std::mem_fn(&Sprite::value), field.is_signed);
+            colour_scale(sprites.shown, std::mem_fn(&Sprite::value), field);
     }
     return encode_frame(header, std::as_bytes(std::span(sprites.shown)));
 }
@@ -183,6 +184,8 @@ Json describe_scene(const Watchable& simulation) {
         scene["mesh"].push_back({{"cells", cells}, {"origin", origin}, {"spacing", spacing}});
     scene["maps"] = {{"sequential", table_of(view::ColourMap::sequential())},
                      {"diverging", table_of(view::ColourMap::diverging())}};
+    for (int number = 0; number <= view::structure_colours; ++number)
+        scene["maps"]["structures"].push_back(channels_of(view::structure_colour(number)));
     scene["notANumber"] = channels_of(view::ColourMap::sequential()(NAN));
     return scene;
 }

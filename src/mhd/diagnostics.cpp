@@ -76,6 +76,17 @@ void Diagnostics::read_magnetic_field(grid::Volume& earlier, int axis, int first
     }
 }
 
+Location Diagnostics::locate_magnetic_field(grid::Volume& earlier, int axis) {
+    const Brick& all = bricks_.whole;
+    if (!located_)
+        located_.emplace(device_,
+                         grid::Volume::layout_for({all.x1, all.y1, all.z1}, 1, 0, precision_),
+                         precision_);
+    curl_(bricks_.count, earlier.layout(), bricks_, scales_, model_, axis, earlier.buffer(),
+          located_->layout(), located_->buffer());
+    return located_->location(0);
+}
+
 std::vector<float> Diagnostics::sample_magnetic_field(grid::Sampler& sampler, grid::Volume& earlier,
                                                       int axis, const Sampling& sampling) {
     return sampler(earlier, sampling,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "grid/sampler.h"
@@ -21,6 +22,7 @@ public:
     [[nodiscard]] std::vector<float> sample_magnetic_field(grid::Sampler& sampler,
                                                            grid::Volume& earlier, int axis,
                                                            const Sampling& sampling);
+    [[nodiscard]] Location locate_magnetic_field(grid::Volume& earlier, int axis);
 
 private:
     device::Device& device_;
@@ -35,6 +37,7 @@ private:
                    Storage*>
         curl_;
     device::Kernel<VolumeLayout, Picks, Scales, MhdModel, int, const Storage*, float*> sample_curl_;
+    std::optional<grid::Volume> located_;
 };
 
 }  // namespace whorl::mhd

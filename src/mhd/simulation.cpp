@@ -20,6 +20,7 @@
 #include "mhd/names.h"
 #include "mhd/series.h"
 #include "mhd/solver.h"
+#include "mhd/vocabulary.h"
 #include "stencil/tuning.h"
 
 namespace whorl::mhd {
@@ -64,11 +65,6 @@ Epoch end_of(const Conf& conf) {
     return end;
 }
 
-int host_threads(const device::Properties& device, const Ranks& ranks) {
-    if (device.backend == device::Backend::cpu) return device.units;
-    return std::max(device::cpu::default_threads() / ranks.on_node(), 1);
-}
-
 /// Of a field of the last third stage's input, in a checkpoint.
 std::string earlier_name(Variable variable) {
     return variable == Variable::shock ? field_name(variable) : "earlier_" + field_name(variable);
@@ -80,7 +76,7 @@ public:
         : conf_(std::move(conf)),
           ranks_(*partition.ranks),
           end_(end_of(conf_)),
-          threads_(host_threads(device.properties(), ranks_)),
+          threads_(device::cpu::host_threads(device.properties(), ranks_.on_node())),
           solver_(device, conf_.problem, partition),
           rows_(conf_.rows) {
         if (conf_.problem.forcing) stirrer_.emplace(conf_.shell, conf_.draws);
@@ -111,6 +107,9 @@ public:
     std::vector<float> sample(const Field& field, const Sampling& sampling) override {
         return solver_.sample(variable_of(field), sampling);
     }
+
+    Location locate(const Field& field) override { return solver_.location(variable_of(field)); }
+    [[nodiscard]] Traits traits() const override { return traits_of(conf_); }
 
     void load(const fs::path& initial) override {
         const auto note = [&](const std::string& warning) { notes_.push_back(warning); };

@@ -206,8 +206,13 @@ void Solver::write(Variable variable, int first_plane, std::span<const double> v
     implementation_->state.write(slot_of(switches, variable), first_plane, values);
 }
 
-Location Solver::location(Variable variable) const {
-    return implementation_->state.location(slot_of(implementation_->problem.switches, variable));
+Location Solver::location(Variable variable) {
+    Implementation& self = *implementation_;
+    if (variable >= Variable::bx)
+        return self.helpers.diagnostics.locate_magnetic_field(
+            self.spare, static_cast<int>(variable) - static_cast<int>(Variable::bx));
+    return (variable == Variable::shock ? self.spare : self.state)
+        .location(slot_of(self.problem.switches, variable));
 }
 
 void Solver::read_earlier(Variable variable, int first_plane, std::span<double> values) {

@@ -67,8 +67,8 @@ public:
     void read_earlier(Variable variable, int first_plane, std::span<double> values);
     void write_earlier(Variable variable, int first_plane, std::span<const double> values);
     [[nodiscard]] std::vector<float> sample(Variable variable, const Sampling& sampling);
-    /// Of an evolved field.
-    [[nodiscard]] Location location(Variable variable) const;
+    /// That of a component of B holds until the next is asked for.
+    [[nodiscard]] Location location(Variable variable);
 
     /// Before `start` or between batches. Compiles; after an Error the old shape holds.
     void reshape(const stencil::Shape& shape);

@@ -1,5 +1,7 @@
 #include "mhd/vocabulary.h"
 
+#include "mhd/model.h"
+
 namespace whorl::mhd {
 
 Vocabulary vocabulary_of(const Conf& conf) {
@@ -26,6 +28,18 @@ Vocabulary vocabulary_of(const Conf& conf) {
             "AC_lnrho0))";
     }
     return words;
+}
+
+Traits traits_of(const Conf& conf) {
+    Traits traits{stencil::periodic_axes_of(conf.problem.boundaries[0]),
+                  order,
+                  vocabulary_of(conf),
+                  {{"kinetic", {"0.5", "u", "u"}}, {"kinetic_helicity", {"1", "u", "curl(u)"}}}};
+    traits.vocabulary.formulas["density"] = "rho";
+    if (conf.problem.switches.magnetic)
+        traits.spectra.insert(
+            {{"magnetic", {"0.5 / AC_mu0", "B", "B"}}, {"magnetic_helicity", {"1", "A", "B"}}});
+    return traits;
 }
 
 }  // namespace whorl::mhd

@@ -111,7 +111,8 @@ io::Snapshot own_state(Simulation& simulation) {
                        .read = std::bind_front(&Simulation::read, &simulation),
                        .step = now.step,
                        .time = now.time,
-                       .dt = now.dt};
+                       .dt = now.dt,
+                       .traits = simulation.traits()};
     if (simulation.has_spheres()) state.spheres = simulation.spheres();
     return state;
 }

@@ -218,6 +218,7 @@ private:
             checkpoints_.commit();
         }
         if (halt == Halt::none) simulation_.wind_up();
+        simulation_.settle();
         if (has_checkpoint && halt != Halt::none) {
             simulation_.resumable()->suspend();
         } else {

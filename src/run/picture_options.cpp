@@ -94,10 +94,12 @@ view::Style style_of(const RunOptions& options, const Mesh& mesh,
     if (!options.slice.empty())
         style.slice = pictured_slice(options.slice, mesh, style.field.centering);
     if (!options.range.empty()) style.range = pictured_range(options.range, options.log);
-    if (style.field.name == own_colour && (style.range || style.is_logarithmic)) {
+    const bool shows_structures = style.field.name == structure_field;
+    if ((style.field.name == own_colour || shows_structures) &&
+        (style.range || style.is_logarithmic)) {
         throw InputError(fmt::format(
-            "{}: the particles' own colours have no scale; choose a quantity with --field",
-            style.range ? "--range" : "--log"));
+            "{}: the {} own colours have no scale; choose a quantity with --field",
+            style.range ? "--range" : "--log", shows_structures ? "structures'" : "particles'"));
     }
     return style;
 }

@@ -11,10 +11,12 @@ public:
     Replay(const SavedSeries& series, std::string first_field, int frames_per_second)
         : series_(series),
           first_field_(std::move(first_field)),
-          frame_seconds_(1.0 / frames_per_second),
+          frame_seconds_(frames_per_second > 0 ? 1.0 / frames_per_second : 0),
           state_(series.open(0)) {}
 
     [[nodiscard]] Mesh mesh() const override { return state_.mesh; }
+
+    [[nodiscard]] Traits traits() const override { return state_.traits; }
 
     [[nodiscard]] std::vector<Field> fields() const override {
         std::vector<Field> list = state_.fields;
@@ -73,7 +75,8 @@ public:
                 .time = state_.time,
                 .dt = state_.dt,
                 .fraction = static_cast<double>(number_ + 1) / static_cast<double>(series_.size()),
-                .finished = series_.size() == 1};
+                .finished =
+                    series_.size() == 1 || (frame_seconds_ == 0 && number_ + 1 == series_.size())};
     }
 
     /// None, since no step is computed.

@@ -4,6 +4,7 @@
 
 #include <functional>
 
+#include "analysis/observed.h"
 #include "core/json.h"
 #include "run/placement.h"
 
@@ -49,6 +50,8 @@ std::string result_json(const RunResult& result, const Simulation& simulation,
 
 Rig::Rig(const Job& job, const RunOptions& options, const grid::Partition& partition)
     : kind(job.kind) {
+    std::optional<analysis::Request> request;
+    if (analysis::is_wanted(options.analysis)) request = analysis::parse_request(options.analysis);
     Ranks& ranks = *partition.ranks;
     const NodeShare share = share_node(ranks);
     const int threads = options.threads > 0 ? options.threads : share.threads;
@@ -57,6 +60,9 @@ Rig::Rig(const Job& job, const RunOptions& options, const grid::Partition& parti
                     options.warn);
     form_crews(ranks, device);
     simulation = job.make_simulation(*device, partition);
+    if (request)
+        simulation = analysis::observed(std::move(simulation), *std::move(request), options.every,
+                                        *device, partition);
     machine = tune::machine_with(*device, threads);
     tuner = make_tuner(job.tunable(*device), *machine, *simulation, options);
 }

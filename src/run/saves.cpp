@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 
+#include "analysis/request.h"
 #include "core/file.h"
 #include "io/openpmd.h"
 #include "io/pieces.h"
@@ -72,8 +73,10 @@ Saves::Saves(const RunOptions& options, Input input, Simulation& simulation, Ran
         check_save(save, options, simulation.named_files(out_));
         patterns_.push_back(out_ / save);
     }
-    if (options.every != 0 && std::ranges::none_of(patterns_, is_series)) {
-        throw InputError("--every needs a --save with * for the step, such as 'state_*.h5'");
+    if (options.every != 0 && std::ranges::none_of(patterns_, is_series) &&
+        !analysis::is_wanted(options.analysis)) {
+        throw InputError(
+            "--every needs a --save with * for the step, such as 'state_*.h5', or an analysis");
     }
 }
 

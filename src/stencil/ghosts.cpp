@@ -102,7 +102,7 @@ Sides Ghosts::shared_sides() const {
 }
 
 void Ghosts::begin(const device::Buffer<StepClock>& clock, Slots slots, grid::Volume& state,
-                   grid::Volume* previous) {
+                   grid::Volume* previous, bool pins) {
     const VolumeLayout& layout = state.layout();
     // A few thousand ghosts are not worth waking a thread for.
     const std::int64_t ghosts =
@@ -117,7 +117,7 @@ void Ghosts::begin(const device::Buffer<StepClock>& clock, Slots slots, grid::Vo
         if (walls_[axis] == 0) continue;
         const int sheets = with_ghosts(layout, axis == 2 ? 1 : 2);
         fill_walls_(groups_for(sheets), layout, sheets, axis, walls_[axis], slots.first, slots.end,
-                    previous ? 1 : 0, rules_, clock, state.buffer(),
+                    pins ? 1 : 0, previous ? 1 : 0, rules_, clock, state.buffer(),
                     (previous ? *previous : state).buffer());
     }
     const int sheets =

@@ -29,9 +29,9 @@ public:
            const grid::Partition& partition);
 
     /// Leaves those of other ranks to `finish`. If a stage will remember `previous`, what a wall
-    /// takes from the state is taken from it too.
+    /// takes from the state is taken from it too. Without `pins` it writes only ghosts.
     void begin(const device::Buffer<StepClock>& clock, Slots slots, grid::Volume& state,
-               grid::Volume* previous = nullptr);
+               grid::Volume* previous = nullptr, bool pins = true);
     void finish() { halo_.finish(); }
 
     /// Those whose ghosts are so long in coming that a stage should begin without them. The
@@ -48,8 +48,8 @@ private:
     std::array<int, 3> walls_{};
     device::Buffer<GhostRule> rules_;
     std::shared_ptr<device::Program> program_;
-    device::Kernel<VolumeLayout, int, int, int, int, int, int, const GhostRule*, const StepClock*,
-                   Storage*, Storage*>
+    device::Kernel<VolumeLayout, int, int, int, int, int, int, int, const GhostRule*,
+                   const StepClock*, Storage*, Storage*>
         fill_walls_;
     device::Kernel<VolumeLayout, int, int, int, int, const StepClock*, Storage*> fill_periodic_;
 };

@@ -93,7 +93,7 @@ int Stepper::advance(int steps, const std::function<void(int)>& launch) {
 
 void Stepper::fill_ghosts(grid::Volume& volume) {
     wind_clock();
-    ghosts.begin(clock, evolved_, volume);
+    ghosts.begin(clock, evolved_, volume, nullptr, false);
     ghosts.finish();
 }
 

@@ -44,6 +44,12 @@ io::Rgb diverging_colour(double share) {
 
 }  // namespace
 
+io::Rgb structure_colour(double number) {
+    if (!(number >= 1 && number < 0x1p53)) return oklch(0.94, 0, 0);
+    const auto turn = static_cast<int>(std::fmod(number - 1, structure_colours));
+    return oklch(0.52 + 0.06 * (turn % 5), 0.14, 255 + turn * 89 * 360.0 / structure_colours);
+}
+
 ColourMap ColourMap::sequential() { return ColourMap(sequential_colour); }
 
 ColourMap ColourMap::diverging() { return ColourMap(diverging_colour); }

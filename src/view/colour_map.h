@@ -25,4 +25,10 @@ private:
     std::array<io::Rgb, 511> colours_;
 };
 
+/// After so many structures their colours come round again.
+inline constexpr int structure_colours = 233;
+
+/// Light grey for 0. Those whose numbers follow each other are far apart in hue.
+io::Rgb structure_colour(double number);
+
 }  // namespace whorl::view

@@ -45,7 +45,7 @@ std::vector<Tick> horizontal_ticks(const Scale& scale, int width) {
 
 /// The plane that a picture shows.
 struct Section {
-    std::array<int, 2> axes{};  ///< across and upwards
+    std::array<std::string, 2> names{};  ///< of the axes across and upwards
     Mesh mesh;
     std::array<int, 2> size{};  ///< in pixels
     std::vector<double> values;
@@ -73,11 +73,12 @@ std::string caption_of(const io::Snapshot& snapshot, const Field& field, const i
 Section section_of(const io::Snapshot& snapshot, const Style& style) {
     const io::Slice slice = style.slice.value_or(io::Slice{2, middle_plane(snapshot.mesh).first});
     Section section;
-    section.axes = {slice.axis == 0 ? 1 : 0, slice.axis == 2 ? 1 : 2};
+    const std::array axes{slice.axis == 0 ? 1 : 0, slice.axis == 2 ? 1 : 2};
+    section.names = {axis_letter(axes[0]), axis_letter(axes[1])};
     section.values = io::read_slice(snapshot, style.field, slice);
     section.caption = caption_of(snapshot, style.field, slice);
     if (snapshot.mesh.size() == 1) return section;
-    section.mesh = {snapshot.mesh[section.axes[0]], snapshot.mesh[section.axes[1]]};
+    section.mesh = {snapshot.mesh[axes[0]], snapshot.mesh[axes[1]]};
     const double longer = std::max(length(section.mesh[0]), length(section.mesh[1]));
     for (int n = 0; n < 2; ++n) {
         const int true_size = Box::rounded(length(section.mesh[n]) / longer * longest_side);
@@ -111,8 +112,7 @@ io::Image draw_line_field(const Axis& x, const Section& section, const Style& st
                           const Scale& scale) {
     Curve curve;
     for (const double value : section.values)
-        curve.points.push_back(
-            {x.origin + (static_cast<double>(curve.points.size()) + 0.5) * x.spacing, value});
+        curve.points.push_back({x.centre_of(std::ssize(curve.points)), value});
     return draw_curves({style.title(),
                         section.caption,
                         "x",
@@ -125,7 +125,42 @@ io::Image draw_line_field(const Axis& x, const Section& section, const Style& st
                         scale});
 }
 
+io::Image draw_section(const Section& section, const Style& style, const Framing& framing) {
+    const Scale scale = style.scale_for(framing.values);
+    const ColourMap map = map_for(scale);
+    const bool has_bar = style.field.name != structure_field;
+    const Layout layout = lay_out(section, scale, framing.caption_width);
+    const Box& plot = layout.plot;
+    const std::vector<double> pixels = resample(section.values, section.mesh, style.field.centering,
+                                                plot.width, plot.height, has_bar);
+
+    const int bare_width =
+        std::max(plot.width + widest(layout.x_ticks) / 2, framing.caption_width) + plot.left +
+        margin;
+    io::Image image = sheet(has_bar ? layout.width : bare_width, layout.height);
+    draw_heading(image, plot, style.title(), section.caption);
+    paint_framed(image, plot, [&](int x, int y) {
+        const double value = pixels[y * plot.width + x];
+        return has_bar ? map(scale.share(value)) : structure_colour(value);
+    });
+    if (has_bar) layout.bar->draw(image, map);
+    draw_x_axis(image, plot, layout.x_ticks, section.names[0]);
+    draw_y_axis(image, plot, layout.y_ticks, section.names[1]);
+    return image;
+}
+
 }  // namespace
+
+io::Image draw_diagram(const Diagram& diagram) {
+    Framing framing;
+    framing.cover(diagram.values, diagram.caption);
+    return draw_section({diagram.axis_names,
+                         diagram.mesh,
+                         {longest_side, 2 * longest_side / 3},
+                         diagram.values,
+                         diagram.caption},
+                        {.field = {diagram.title}}, framing);
+}
 
 void frame_field(const io::Snapshot& snapshot, const Style& style, Framing& framing) {
     const Section section = section_of(snapshot, style);
@@ -135,22 +170,8 @@ void frame_field(const io::Snapshot& snapshot, const Style& style, Framing& fram
 io::Image draw_field(const io::Snapshot& snapshot, const Style& style, Framing framing) {
     const Section section = section_of(snapshot, style);
     framing.cover(section.values, section.caption);
-    const Scale scale = style.scale_for(framing.values);
-    if (snapshot.mesh.size() == 1) return draw_line_field(snapshot.mesh[0], section, style, scale);
-    const ColourMap map = map_for(scale);
-    const Layout layout = lay_out(section, scale, framing.caption_width);
-    const Box& plot = layout.plot;
-    const std::vector<double> pixels =
-        resample(section.values, section.mesh, style.field.centering, plot.width, plot.height);
-
-    io::Image image = sheet(layout.width, layout.height);
-    draw_heading(image, plot, style.title(), section.caption);
-    paint_framed(image, plot,
-                 [&](int x, int y) { return map(scale.share(pixels[y * plot.width + x])); });
-    layout.bar->draw(image, map);
-    draw_x_axis(image, plot, layout.x_ticks, axis_letter(section.axes[0]));
-    draw_y_axis(image, plot, layout.y_ticks, axis_letter(section.axes[1]));
-    return image;
+    if (snapshot.mesh.size() > 1) return draw_section(section, style, framing);
+    return draw_line_field(snapshot.mesh[0], section, style, style.scale_for(framing.values));
 }
 
 }  // namespace whorl::view

@@ -14,7 +14,8 @@ struct Share {
 };
 
 /// For each pixel along an axis, the values that make it up.
-std::vector<std::vector<Share>> footprints(const Axis& axis, Centering centering, int pixels) {
+std::vector<std::vector<Share>> footprints(const Axis& axis, Centering centering, int pixels,
+                                           bool averages) {
     // Value i holds from i to i + 1. A node's stretch is centred on it, so the walls halve two.
     const double start = centering == Centering::node ? 0.5 : 0;
     const auto cells = static_cast<double>(axis.cells);
@@ -22,7 +23,7 @@ std::vector<std::vector<Share>> footprints(const Axis& axis, Centering centering
 
     std::vector<std::vector<Share>> shares(pixels);
     for (int pixel = 0; pixel < pixels; ++pixel) {
-        if (axis.cells <= pixels) {
+        if (axis.cells <= pixels || !averages) {
             shares[pixel] = {{.index = static_cast<std::size_t>(place(pixel + 0.5)), .weight = 1}};
             continue;
         }
@@ -46,9 +47,9 @@ double mean(std::span<const double> row, const std::vector<Share>& footprint) {
 }  // namespace
 
 std::vector<double> resample(std::span<const double> values, const Mesh& mesh, Centering centering,
-                             int width, int height) {
-    const auto columns = footprints(mesh[0], centering, width);
-    const auto rows = footprints(mesh[1], centering, height);
+                             int width, int height, bool averages) {
+    const auto columns = footprints(mesh[0], centering, width, averages);
+    const auto rows = footprints(mesh[1], centering, height, averages);
     const auto row_length = static_cast<std::size_t>(io::shape_of(mesh, centering).back());
 
     std::vector<double> pixels(rows.size() * columns.size());

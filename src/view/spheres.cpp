@@ -250,7 +250,8 @@ io::Image draw_spheres(const io::Snapshot& snapshot, const Style& style, Framing
     const std::vector<double> values = survey(snapshot, style, framing);
     const Scale scale = style.scale_for(framing.values);
     const ColourMap map = map_for(scale);
-    const bool has_bar = style.field.name != own_colour;
+    const bool shows_structures = style.field.name == structure_field;
+    const bool has_bar = style.field.name != own_colour && !shows_structures;
 
     Camera camera(spheres);
     camera.fit(framing);
@@ -258,8 +259,8 @@ io::Image draw_spheres(const io::Snapshot& snapshot, const Style& style, Framing
     Stage stage(plot.width, plot.height);
     Dust dust(plot.width, plot.height, spheres.count);
     camera.for_each_sphere([&](std::size_t row, const Place& centre, double radius) {
-        const io::Rgb colour =
-            has_bar ? map(scale.share(values[row])) : unpacked_colour(values[row]);
+        const auto own = shows_structures ? structure_colour : unpacked_colour;
+        const io::Rgb colour = has_bar ? map(scale.share(values[row])) : own(values[row]);
         if (spheres.dimensions == 2 && radius < 0.6) return dust.add(centre, radius, colour);
         stage.add(centre, radius, colour, true);
     });
@@ -273,7 +274,8 @@ io::Image draw_spheres(const io::Snapshot& snapshot, const Style& style, Framing
     const int right = has_bar ? bar.right() : plot.right() + margin;
     io::Image image =
         sheet(std::max(right, plot.left + framing.caption_width + margin), plot.bottom() + margin);
-    draw_heading(image, plot, has_bar ? style.title() : spheres.species, sphere_caption(snapshot));
+    draw_heading(image, plot, has_bar || shows_structures ? style.title() : spheres.species,
+                 sphere_caption(snapshot));
     paint(image, plot, [&](int x, int y) { return dust.over(stage.pixel(x, y), x, y); });
     if (has_bar) bar.draw(image, map);
     return image;

@@ -117,7 +117,13 @@ def test_noise_is_even_and_new_for_each_use(whorl):
 
 
 def test_a_passive_scalar_leaves_mhd_s_bits_alone(whorl):
-    switches = ("LENTROPY=1", "LFORCING=1", "LSHOCK=1", "z_boundary=walls")
+    switches = (
+        "LENTROPY=1",
+        "LFORCING=1",
+        "LSHOCK=1",
+        "z_boundary=walls",
+        "z_boundary.uux=outflow",
+    )
     _, plain = solve(whorl, BOX, *switches)
     case = f"""
     extends = "{BOX}"
@@ -127,7 +133,7 @@ def test_a_passive_scalar_leaves_mhd_s_bits_alone(whorl):
     boundaries = {{ c.z = "symmetric" }}
     """
     _, fields = solve(whorl, case, *switches)
-    assert differing(*({k: f[k][1:-1].tobytes() for k in plain} for f in (plain, fields))) == []
+    assert differing(*({k: f[k].tobytes() for k in plain} for f in (plain, fields))) == []
     # Away from the walls it obeys the same equation as lnrho.
     _, fields = solve(whorl, case.replace('c.z = "symmetric"', ""), *switches[:3])
     np.testing.assert_allclose(fields["c"], fields["lnrho"], atol=1e-15)
@@ -189,3 +195,35 @@ def test_every_candidate_of_the_tuner_gives_the_same_bits(whorl, device):
     env = os.environ | {"WHORL_CACHE_DIR": str(whorl.folder)}
     tuning = ("tune", EXAMPLES / "heat.toml", "--device", device, "--budget", 1)
     assert {trial["status"] for trial in whorl.json(*tuning, env=env)["ranking"]} == {"ok"}
+
+
+ROD = """
+grid = { cells = [64], size = 1, origin = -0.5, order = 2 }
+parameters = { m = 1 }
+fields = { c = "scalar" }
+time = { steps = 50, dt = 1e-6 }
+equations = { c = "laplace(c^m)" }
+initial = { c = "max(0, 0.1 - x^2)" }
+diagnostics = { amount = "mean(c)" }
+"""
+
+
+def test_a_jump_in_a_coefficient_is_not_lost(whorl):
+    result, _ = solve(whorl, ROD, "equations.c=div(if(x < 0.1, 1, 10) * grad(c))")
+    assert np.ptp(result["series"]["amount"]) < 1e-16
+
+
+def test_powers_and_roots_have_slopes_at_zero(whorl):
+    _, plain = solve(whorl, ROD, "equations.c=laplace(c)")
+    np.testing.assert_allclose(solve(whorl, ROD)[1]["c"], plain["c"], atol=1e-15)
+    assert solve(whorl, ROD, "m=1.5")[0]["status"] == "ok"
+    bell = ("grid.cells=[5]", "initial.c=laplace(exp(-sqrt(x^2)^2))", "--steps", 0)
+    assert solve(whorl, ROD, *bell)[1]["c"][2] == pytest.approx(-2)
+
+
+def test_a_bad_start_is_named(whorl):
+    error = whorl("run", written(whorl, ROD), "equations.c=log(c)", "--device", "cpu", status=1)
+    assert re.search(r"the rate of c is -inf at cell \(\d+\)", error.stderr)
+    for case in ("case.toml", DYED):
+        refusal = whorl("run", case, "time.dt=-1 - c^2", "--device", "cpu", status=2).stderr
+        assert "dt comes to -" in refusal

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
+#include "core/text.h"
 #include "equations/reading.h"
 
 namespace whorl::equations::test {
@@ -86,6 +88,7 @@ TEST(Case, RefusesBadFormulas) {
              {"c / u.z", "u.z", "always 0"},
              {"z * c", "z", "a grid in 2D has no z"},
              {"c - mean(c)", "mean(c)", "cannot have a value of the whole grid"},
+             {"c / max(abs(c))", "max(abs(c))", "cannot have a value of the whole grid"},
              {"c * noise(1)", "noise(1)", "a rate cannot have noise"},
              {"hyper(c, 3)", "3", "2, 4, 6 or 8"},
              {"dot([1, 2, 3, 4], u)", "[1, 2, 3, 4]", "one to three components"},
@@ -147,6 +150,17 @@ std::string repeated(const std::string& pattern, int times) {
     std::string text;
     for (int n = 0; n < times; ++n) text += fmt::format(fmt::runtime(pattern), n, n + 1);
     return text;
+}
+
+TEST(Case, IsReadAsEditorsSaveIt) {
+    const auto with = [](char old, std::string_view text) {
+        return fmt::to_string(fmt::join(split(sound, old), text));
+    };
+    for (const std::string& text : {with('\n', "\r"), with('\n', "\r\n"), with(' ', "\u00A0"),
+                                    with(' ', "\t"), sound + "\x1A"})
+        EXPECT_EQ(case_of(text).identity, case_of(sound).identity) << text;
+    EXPECT_THAT(refusal_of("# \xE9\n" + sound), HasSubstr("must be UTF-8"));
+    EXPECT_EQ(case_of(sound, {{"grid.cells", "{9,7}"}}).system->whole().size(), 63);
 }
 
 TEST(Case, HasItsLimits) {

@@ -154,7 +154,7 @@ std::string random_formula(std::mt19937& random, int depth) {  // NOLINT(misc-no
                                                 "sinh(cos({}))",
                                                 "abs(sin({}) - 2)",
                                                 "max(sin({}), 2 + cos({}))",
-                                                "if(y > 9, {}, {})"};
+                                                "if(t > 9, {}, {})"};
     if (depth == 0) return std::array{"X", "X", "y", "0.7"}.at(random() % 4);
     const std::string a = random_formula(random, depth - 1);
     const std::string b = random_formula(random, depth - 1);

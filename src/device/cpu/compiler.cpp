@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
@@ -91,6 +92,8 @@ std::string run_compiler(const std::vector<std::string>& arguments, const Worksh
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
     }
     if (status == 0) return content_of(log);
+    if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGINT || WTERMSIG(status) == SIGTERM))
+        throw Error("stopped", "stopped while the equations were compiled");
     constexpr std::size_t longest_log = 2000;
     throw Error("compile_failed",
                 fmt::format("the compiler {} has failed; CXX may name a GCC or Clang for C++20\n{}",

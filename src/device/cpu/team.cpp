@@ -51,6 +51,11 @@ int default_threads() {
     return std::max(1, static_cast<int>(cores));
 }
 
+int host_threads(const Properties& device, int processes) {
+    return device.backend == Backend::cpu ? device.units
+                                          : std::max(default_threads() / processes, 1);
+}
+
 cpu_set_t allowed_cores() {
     cpu_set_t allowed;
     CPU_ZERO(&allowed);

@@ -8,6 +8,8 @@
 #include <functional>
 #include <vector>
 
+#include "device/device.h"
+
 namespace whorl::device::cpu {
 
 /// The bytes that a kernel may take from its thread's stack, where its GROUP_ARRAYs lie.
@@ -15,6 +17,9 @@ inline constexpr std::size_t group_memory = std::size_t{600} * 1024;
 
 /// OMP_NUM_THREADS if it is set, else the cores that the affinity mask and the quota allow.
 int default_threads();
+
+/// For the host's own work beside a device, in one of so many processes on a machine.
+int host_threads(const Properties& device, int processes);
 
 /// Those of OpenMP's places, or without places those of the calling thread.
 cpu_set_t allowed_cores();

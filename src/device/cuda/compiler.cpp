@@ -1,7 +1,6 @@
 #include "device/cuda/compiler.h"
 
 #include <fmt/format.h>
-#include <link.h>
 #include <nvrtc.h>
 
 #include <algorithm>
@@ -56,40 +55,11 @@ struct Nvrtc {
     }
 };
 
-/// Of the program or the library that holds this code.
-fs::path own_folder() {
-    Dl_info file{};
-    link_map* map = nullptr;
-    dladdr1(reinterpret_cast<void*>(&own_folder), &file, reinterpret_cast<void**>(&map),
-            RTLD_DL_LINKMAP);
-    const bool is_program = map == nullptr || *map->l_name == '\0';
-    std::error_code absent;
-    return fs::canonical(is_program ? "/proc/self/exe" : map->l_name, absent).parent_path();
-}
-
-/// The empty folder stands for the system's library path.
-std::vector<fs::path> library_folders() {
-    std::vector<fs::path> folders;
-    const auto add_toolkit = [&](std::string_view root) {
-        if (root.empty()) return;
-        for (const char* below : {"lib64", "lib"}) folders.push_back(fs::path(root) / below);
-    };
-    add_toolkit(environment("CUDA_HOME"));
-    add_toolkit(environment("CUDA_PATH"));
-    // NVIDIA's wheels, beside the Python package.
-    for (const char* wheel : {"nvidia/cuda_nvrtc/lib", "nvidia/cu13/lib"})
-        folders.push_back(own_folder().parent_path() / wheel);
-    folders.emplace_back();
-    add_toolkit("/usr/local/cuda");
-    add_toolkit(WHORL_NVRTC_ROOT);
-    return folders;
-}
-
 Nvrtc find_nvrtc(const Target& target) {
     std::string reason =
         "libnvrtc was not found; set CUDA_HOME to a CUDA toolkit, 11.2 or later, or with pip add "
         "the extra [cuda]";
-    for (const fs::path& folder : library_folders()) {
+    for (const fs::path& folder : library_folders("cuda_nvrtc")) {
         for (const char* suffix : {".13", ".12", ".11.2", ""}) {
             void* library = load_library(folder / fmt::format("libnvrtc.so{}", suffix));
             if (library == nullptr) continue;

@@ -3,11 +3,18 @@
 
 #include <dlfcn.h>
 
+#include <filesystem>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "core/error.h"
 
 namespace whorl::device::cuda {
+
+/// Where a library of the toolkit may be, which pip has in a wheel of this name. The empty folder
+/// stands for the system's library path.
+std::vector<std::filesystem::path> library_folders(std::string_view wheel);
 
 /// Null if it cannot be loaded. It is never unloaded, because it may have threads of its own.
 inline void* load_library(const std::string& file) {

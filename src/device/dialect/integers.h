@@ -7,6 +7,7 @@
 //   compare_and_swap, fetch_add, fetch_min, fetch_max, fetch_or
 //                         atomic on a uint; each gives the latest value before its own change
 //   fetch_add_wide        the same on a GLOBAL uwide
+//   raise_wide            makes one at least so large, atomically
 //
 // None of them orders other accesses. Those on a uint take GLOBAL and LOCAL pointers alike, and so
 // are macros. One group hands over to another, which must be running, by a GLOBAL uint:
@@ -37,6 +38,7 @@ FUNCTION int highest_one(uint bits) { return 31 - __clz(bits); }
 #define fetch_max atomicMax
 #define fetch_or atomicOr
 #define fetch_add_wide atomicAdd
+#define raise_wide atomicMax
 #define fence_device __threadfence
 
 #elif defined(WHORL_OPENCL)
@@ -63,6 +65,14 @@ FUNCTION int lowest_one(uint bits) { return highest_one(bits & (0U - bits)); }
 #define fetch_or atomic_or
 #define fetch_add_wide atom_add
 #define fence_device() mem_fence(CLK_GLOBAL_MEM_FENCE)
+
+// The maximum of 64 bits is an extension of its own.
+FUNCTION void raise_wide(GLOBAL uwide* address, uwide value) {
+    for (uwide expected = 0; expected < value;) {
+        const uwide seen = atom_cmpxchg(address, expected, value);
+        expected = seen == expected ? value : seen;
+    }
+}
 
 #else
 #include "device/dialect/integers_cpu.h"

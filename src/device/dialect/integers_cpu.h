@@ -30,6 +30,13 @@ FUNCTION uwide fetch_add_wide(uwide* address, uwide value) {
     return __atomic_fetch_add(address, value, __ATOMIC_RELAXED);
 }
 
+FUNCTION void raise_wide(uwide* address, uwide value) {
+    uwide seen = __atomic_load_n(address, __ATOMIC_RELAXED);
+    while (seen < value && !__atomic_compare_exchange_n(address, &seen, value, true,
+                                                        __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+    }
+}
+
 FUNCTION uint fetch_or(uint* address, uint value) {
     return __atomic_fetch_or(address, value, __ATOMIC_RELAXED);
 }

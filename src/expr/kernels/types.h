@@ -4,7 +4,9 @@
 
 #include "device/orderless.h"
 
-/// Each with its formula in the dialect, of the operands a, b and c. A truth is 1 or 0.
+/// Each with its formula in the dialect, of the operands a, b and c. A truth is 1 or 0. The weak
+/// ones give 0 for a pole, so that the chain rule makes no NaN where a root or a power has its
+/// foot.
 // clang-format off
 #define EACH_OPERATION(DO)                            \
     DO(OP_NEGATE, -a)                                 \
@@ -13,6 +15,8 @@
     DO(OP_MULTIPLY, a * b)                            \
     DO(OP_DIVIDE, a / b)                              \
     DO(OP_POWER, power_of(a, b))                      \
+    DO(OP_WEAK_POWER, (a == 0) & (b < 0) ? splat(0) : power_of(a, b)) \
+    DO(OP_WEAK_INVERSE, a == 0 ? splat(0) : 1 / a)    \
     DO(OP_SQRT, square_root(a))                       \
     DO(OP_EXP, unbounded_exponential(a))              \
     DO(OP_LOG, logarithm(a))                          \
@@ -34,7 +38,8 @@
 
 #define AS_ENUMERATOR(name, formula) name,
 typedef enum {
-    /// Those from OP_ABS on have kinks, and those from OP_FLOOR on are level between their jumps.
+    /// Those from OP_ABS on have kinks, those from OP_IF on jumps, and those after it are level
+    /// between.
     EACH_OPERATION(AS_ENUMERATOR) OP_LITERAL,
     OP_PARAMETER,
     OP_TIME,

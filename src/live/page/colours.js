@@ -12,12 +12,14 @@ export class Palette {
   constructor(scene, { low, high, map }) {
     this.low = low;
     this.high = high;
+    this.hasBar = map !== "structures";
     this.table = Uint32Array.from(scene.maps[map], packed);
     this.notANumber = packed(scene.notANumber);
   }
 
   pixel(value) {
     if (!Number.isFinite(value)) return this.notANumber;
+    if (!this.hasBar) return this.table[value > 0 ? 1 + ((value - 1) % (this.table.length - 1)) : 0];
     const share = Math.min(Math.max((value - this.low) / (this.high - this.low), 0), 1);
     return this.table[(share * (this.table.length - 1) + 0.5) | 0];
   }

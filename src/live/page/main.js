@@ -79,8 +79,8 @@ function showProbe() {
 function draw() {
   isDrawDue = false;
   if (!frame) return;
-  elements["colour-bar"].hidden = elements["hold-choice"].hidden = !palette;
-  palette?.drawBar(elements["colour-bar"]);
+  elements["colour-bar"].hidden = elements["hold-choice"].hidden = !palette?.hasBar;
+  if (palette?.hasBar) palette.drawBar(elements["colour-bar"]);
   elements.caption.textContent = picture.draw(frame, palette);
   elements.hint.textContent = picture.hint;
   showProbe();

@@ -29,8 +29,8 @@ FUNCTION int ghosts_along(VolumeLayout layout, int axis) {
 }
 
 FUNCTION void apply_rule(GhostRule rule, GLOBAL scalar* wall, GLOBAL scalar* previous, wide inwards,
-                         int layers) {
-    if (rule.pins) {
+                         int layers, int pins) {
+    if (rule.pins && pins) {
         // The next stage's memory is their difference, which the pinning must leave alone.
         if (previous) *previous -= *wall - SCALAR(rule.pinned);
         *wall = SCALAR(rule.pinned);
@@ -46,8 +46,9 @@ FUNCTION void apply_rule(GhostRule rule, GLOBAL scalar* wall, GLOBAL scalar* pre
 
 /// `rules` go by slot, axis and side. `sides` has a bit for each that is a wall.
 KERNEL void fill_walls(VolumeLayout layout, int sheets, int axis, int sides, int first, int end,
-                       int remembers, GLOBAL const GhostRule* rules, GLOBAL const StepClock* clock,
-                       GLOBAL Storage* state, GLOBAL Storage* previous) {
+                       int pins, int remembers, GLOBAL const GhostRule* rules,
+                       GLOBAL const StepClock* clock, GLOBAL Storage* state,
+                       GLOBAL Storage* previous) {
     if (clock->halt != TICKING) return;
     const int margin = ghosts_along(layout, along_sheet(axis));
     const int length = points_along(layout, along_sheet(axis)) + 2 * margin;
@@ -64,7 +65,7 @@ KERNEL void fill_walls(VolumeLayout layout, int sheets, int axis, int sides, int
                               side * (points_along(layout, axis) - 1) * inwards;
             apply_rule(rules[(slot * 3 + axis) * 2 + side], WRITABLE(state) + wall,
                        remembers ? WRITABLE(previous) + wall : 0, side == 0 ? inwards : -inwards,
-                       ghosts_along(layout, axis));
+                       ghosts_along(layout, axis), pins);
         }
     }
 }

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "analysis/finder.h"
+
+namespace whorl::analysis {
+
+/// Structures over time: `structures.csv`, `events.csv`, and their counts.
+class Survey {
+public:
+    static constexpr std::array<std::string_view, 2> table_names{"structures", "events"};
+
+    /// Without `continues` its files begin anew.
+    Survey(Finder& finder, const Outlets& outlets, bool continues);
+
+    /// All ranks together.
+    void look(const Progress& now);
+    void close();
+
+    void keep(Archive& archive) { archive("tracker", tracker_)("counts", counts_); }
+    [[nodiscard]] std::optional<std::int64_t> last_step() const {
+        return counts_.empty() ? std::nullopt
+                               : std::optional(counts_.at("step").back().get<std::int64_t>());
+    }
+    /// A list for each column, with an entry for each look.
+    [[nodiscard]] const Json& counts() const { return counts_; }
+
+private:
+    void write_structures(const Progress& now, const Sighting& sighting);
+
+    Finder& finder_;
+    Tracker tracker_;
+    OutputFile structures_, events_;
+    Json counts_ = Json::object();
+};
+
+}  // namespace whorl::analysis
