@@ -31,9 +31,11 @@ initial = { c = "sin(x)" }
 
 
 def written_mhd(settings: Settings) -> str:
-    """The example, with what it takes to do the work of mhd/256 and no more."""
+    """The example, with what it takes to do the work of the suite mhd and no more."""
     example = Path(__file__).parents[2] / "examples/equations/mhd.toml"
-    head, _ = example.read_text().replace("upwind(", "advect(").split("[initial]")
+    head, _ = example.read_text().split("[initial]")
+    if settings["physics"] == "mhd":
+        head = head.replace("upwind(", "advect(")
     side = int(settings["side"])
     head = head.replace(
         'cells = [96, 96, 96], size = "2 * pi"', f"cells = {[side] * 3}, size = {side / 20}"
@@ -46,7 +48,7 @@ def prepare(settings: Settings, folder: Path) -> list[str]:
     if settings["physics"] == "diffusion":
         (folder / "settings.json").write_text(json.dumps(dict(settings)))
         text = DIFFUSION.format(**settings)
-    elif settings["physics"] == "mhd":
+    elif settings["physics"].startswith("mhd"):
         text = written_mhd(settings)
     else:
         mhd.prepare(mhd.cube(int(settings["side"]), int(settings["steps"])), folder)
@@ -74,7 +76,8 @@ SUITE = Suite(
         Case("diffusion", case("diffusion", 512, 100, order=2)),
         Case("diffusion-sixth", case("diffusion", 512, 100)),
         Case("mhd", case("mhd", 256, 50), floor=mhd.SUITE.floor),
-        Case("mhd-scalar", case("mhd and a scalar", 256, 50), floor={}),
+        Case("mhd-upwind", case("mhd with upwinding", 256, 50), floor={}),
+        Case("mhd-scalar", case("scalar", 256, 50), floor={}),
     ],
     # A cell-step of one field moves 64 bytes: the first stage reads one state, the others two.
     floor={H200: 64 / 4180},

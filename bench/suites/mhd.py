@@ -63,6 +63,7 @@ SUITE = Suite(
         Case("256", cube(256), {H200: 0.62, XEON_16_CORES: 122}),
         Case("256-single", cube(256), {H200: 0.39}, options=SINGLE, floor={H200: 0.06}),
         Case("64", cube(64, steps=2000), {H200: 1.12}),
+        Case("256-upwind", cube(256, LUPWD="1"), floor={}),
         Case("256-isothermal", cube(256, LENTROPY="0", LUPWD="1"), floor={}),
         Case("256-forced", cube(256, LENTROPY="0", LUPWD="1", AC_lforcing="1"), floor={}),
         Case("256-shock", cube(256, LSHOCK="1"), floor={}),

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <set>
+#include <tuple>
 
 #include "io/snapshot.h"
 
@@ -71,6 +73,9 @@ CellFinder::CellFinder(const Search& search, Lens& lens)
       pieces_(lens.device, 0),
       table_(lens.device, 0) {
     // What is kept for the peak need not be worked out again for the condition.
+    // Of a norm that is its square, which an rms has too.
+    is_peak_squared_ = criteria_.peak.node().operation == OP_SQRT;
+    if (is_peak_squared_) criteria_.peak.id = criteria_.peak.node().operands[0];
     const expr::Scalar peak = lens.keep(criteria_.peak);
     criteria_.condition = lens.need(replaced(criteria_.condition, criteria_.peak, peak));
     criteria_.peak = peak;
@@ -149,25 +154,32 @@ void CellFinder::link_across(int axis, std::int64_t cut, Joiner& joiner) {
     const Patch::Corner& cells = lens_.whole.high;
     const std::vector<Word> below = plane_at(axis, (cut + cells[axis] - 1) % cells[axis]);
     const std::vector<Word> above = plane_at(axis, cut);
+    if (!lens_.ranks.is_first()) return;
     const int along = axis == 0 ? 1 : 0;
     const int across = axis == 2 ? 1 : 2;
+    const std::int64_t width = cells[along];
     for (const Periods& way : ways_) {
-        for (std::int64_t n = 0; way[axis] == 1 && n < std::ssize(below); ++n) {
-            if (below[n] == 0) continue;
-            Periods periods{};
-            periods[axis] = cut == 0 ? 1 : 0;
-            const auto moved = [&](int side, std::int64_t place) {
-                place += way[side];
-                periods[side] = (place >= cells[side] ? 1 : 0) - (place < 0 ? 1 : 0);
-                return place - periods[side] * cells[side];
-            };
-            const Word other = above[moved(along, n % cells[along]) +
-                                     moved(across, n / cells[along]) * cells[along]];
-            const auto is_walled = [&](int side) {
-                return periods[side] != 0 && !lens_.traits.is_periodic[side];
-            };
-            if (other != 0 && !is_walled(along) && !is_walled(across))
-                joiner.link(below[n] - 1, other - 1, periods);
+        Periods periods{};
+        periods[axis] = cut == 0 ? 1 : 0;
+        // Or -1 beyond a wall.
+        const auto moved = [&](int side, std::int64_t place) -> std::int64_t {
+            place += way[side];
+            periods[side] = (place >= cells[side] ? 1 : 0) - (place < 0 ? 1 : 0);
+            return periods[side] != 0 && !lens_.traits.is_periodic[side]
+                       ? -1
+                       : place - periods[side] * cells[side];
+        };
+        for (std::int64_t row = 0; way[axis] == 1 && row < cells[across]; ++row) {
+            const std::int64_t other_row = moved(across, row);
+            std::tuple<Word, Word, int> last{};
+            for (std::int64_t n = 0; other_row >= 0 && n < width; ++n) {
+                const Word own = below[row * width + n];
+                const std::int64_t place = own == 0 ? -1 : moved(along, n);
+                const Word other = place < 0 ? 0 : above[other_row * width + place];
+                if (other == 0 || last == std::tuple(own, other, periods[along])) continue;
+                last = {own, other, periods[along]};
+                joiner.link(own - 1, other - 1, periods);
+            }
         }
     }
 }
@@ -209,6 +221,7 @@ Sighting CellFinder::look() {
         structure.mass =
             has_weights_ ? masses.value_of(limbs[n + 1]) : static_cast<double>(structure.size);
         structure.peak *= criteria_.sense;
+        if (is_peak_squared_) structure.peak = std::sqrt(structure.peak);
         for (std::size_t axis = 0; axis < mesh.size(); ++axis) {
             structure.mass *= mesh[axis].spacing;
             structure.centroid[axis] =

@@ -41,7 +41,7 @@ private:
     Lens& lens_;
     std::int64_t min_size_;
     Criteria criteria_;
-    bool has_weights_;
+    bool has_weights_, is_peak_squared_ = false;
     expr::Scalar weight_bound_;
     std::vector<Periods> ways_;  ///< to a cell's neighbours
     std::vector<Patch> blocks_;

@@ -17,8 +17,8 @@ namespace {
 /// Of all that are kept for a plot.
 constexpr std::size_t most_kept_values = 1 << 18;
 constexpr std::size_t most_curves = 7;
-/// Below its peak by so much, a spectrum is rounding error.
-constexpr double deepest_power = 1e-20;
+/// Of a plotted spectrum, as a share of its peak.
+constexpr double deepest_power = 1e-14;
 
 }  // namespace
 

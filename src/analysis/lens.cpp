@@ -28,6 +28,8 @@ Lens::Lens(device::Device& of_run, Simulation& simulation, const grid::Partition
     scope_.set_space(space_, [this](Scalar formula, const expr::Place& /*place*/) {
         return keep_in_field(formula);
     });
+    // On a large grid the looks to come will repay the compiler.
+    if (block.size() >= 1 << 21) evaluator_.set_patience(0);
     scope_.provide(traits.vocabulary);
     for (int field = 0; field < std::ssize(fields_); ++field)
         scope_.provide(fields_[field].name, Scalar{&graph_, graph_.entry(field, VALUE)});

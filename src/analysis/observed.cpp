@@ -23,9 +23,7 @@ public:
         if (inner->link_loads())
             throw InputError("a network has neither a grid nor particles to analyse");
         if (inner->has_spheres()) {
-            cpu_ = device::open(
-                {.name = "cpu",
-                 .threads = device::cpu::host_threads(device.properties(), ranks_.on_node())});
+            cpu_ = device::open({.name = "cpu", .threads = threads()});
             if (request_.search)
                 finder_ =
                     &particle_finder_.emplace(*request_.search, *inner, device, *cpu_, ranks_);
@@ -132,6 +130,10 @@ public:
     }
 
 private:
+    [[nodiscard]] int threads() const {
+        return device::cpu::host_threads(device_.properties(), ranks_.on_node());
+    }
+
     [[nodiscard]] bool is_own(const std::string& field) const {
         return finder_ && field == structure_field;
     }
@@ -151,7 +153,7 @@ private:
 
     void open(const Outlets& outlets, const Json& notes) {
         folder_ = outlets.folder;
-        if (finder_) survey_.emplace(*finder_, outlets, notes.contains(key_of_search()));
+        if (finder_) survey_.emplace(*finder_, outlets, notes.contains(key_of_search()), threads());
         for (const Measure& measure : request_.measures)
             histories_.emplace_back(measure, outlets, notes.contains(key_of(measure)));
     }

@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <iterator>
 
 #include "analysis/table.h"
 
@@ -15,32 +14,30 @@ constexpr std::array<std::string_view, 4> event_names{"birth", "death", "merger"
 
 }  // namespace
 
-Survey::Survey(Finder& finder, const Outlets& outlets, bool continues)
+Survey::Survey(Finder& finder, const Outlets& outlets, bool continues, int threads)
     : finder_(finder),
       structures_(open_table(outlets, table_names[0], continues)),
-      events_(open_table(outlets, table_names[1], continues)) {}
+      events_(open_table(outlets, table_names[1], continues)),
+      team_(threads) {}
 
-void Survey::write_structures(const Progress& now, const Sighting& sighting) {
-    std::string text;
-    const auto end = std::back_inserter(text);
-    if (structures_.is_empty()) {
-        text = "step,time,structure,size,mass,peak";
-        for (const char axis : std::string_view("xyz", sighting.dimensions))
-            fmt::format_to(end, ",{0},extent_{0},spans_{0}", axis);
-        text += '\n';
-    }
-    const std::string when = fmt::format("{},{}", now.step, now.time);
-    auto identity = tracker_.identities().begin();
-    for (const Structure& one : sighting.structures) {
-        fmt::format_to(end, FMT_COMPILE("{},{},{},{},{}"), when, *identity++, one.size, one.mass,
-                       one.peak);
-        for (int axis = 0; axis < sighting.dimensions; ++axis)
-            fmt::format_to(end, FMT_COMPILE(",{},{},{}"), one.centroid[axis], one.extent[axis],
-                           one.spans[axis] ? 1 : 0);
-        text += '\n';
-    }
-    structures_.write(text);
-    structures_.flush();
+/// On a GPU, spelling the numbers would take longer than finding them.
+template <class AddRow>
+void Survey::write(OutputFile& table, std::string_view heading, std::size_t rows,
+                   const Progress& now, const AddRow& add_row) {
+    const std::size_t parts = std::min<std::size_t>(1 + rows / 256, team_.threads());
+    const std::string when = fmt::format("{},{},", now.step, now.time);
+    std::vector<fmt::memory_buffer> texts(parts);
+    team_.run(static_cast<int>(parts), [&](std::size_t part) {
+        for (std::size_t row = rows * part / parts; row < rows * (part + 1) / parts; ++row) {
+            texts[part].append(when);
+            add_row(row, fmt::appender(texts[part]));
+            texts[part].push_back('\n');
+        }
+    });
+    std::string text = table.is_empty() ? fmt::format("step,time,{}\n", heading) : "";
+    for (const fmt::memory_buffer& part : texts) text.append(part.data(), part.size());
+    table.write(text);
+    table.flush();
 }
 
 void Survey::look(const Progress& now) {
@@ -48,16 +45,26 @@ void Survey::look(const Progress& now) {
     const std::vector<Event> events =
         tracker_.follow(sighting.structures.size(), std::move(sighting.overlaps));
     finder_.name(tracker_.identities());
-    write_structures(now, sighting);
 
-    std::string text = events_.is_empty() ? "step,time,event,structure,from,overlap\n" : "";
-    const std::string when = fmt::format("{},{}", now.step, now.time);
-    for (const auto& [kind, structure, from, overlap] : events) {
-        fmt::format_to(std::back_inserter(text), FMT_COMPILE("{},{},{},{},{}\n"), when,
-                       event_names.at(static_cast<int>(kind)), structure, from, overlap);
-    }
-    events_.write(text);
-    events_.flush();
+    std::string heading = "structure,size,mass,peak";
+    for (const char axis : std::string_view("xyz", sighting.dimensions))
+        heading += fmt::format(",{0},extent_{0},spans_{0}", axis);
+    write(structures_, heading, sighting.structures.size(), now,
+          [&](std::size_t row, fmt::appender end) {
+              const Structure& one = sighting.structures[row];
+              fmt::format_to(end, FMT_COMPILE("{},{},{},{}"), tracker_.identities()[row], one.size,
+                             one.mass, one.peak);
+              for (int axis = 0; axis < sighting.dimensions; ++axis)
+                  fmt::format_to(end, FMT_COMPILE(",{},{},{}"), one.centroid[axis],
+                                 one.extent[axis], one.spans[axis] ? 1 : 0);
+          });
+    write(events_, "event,structure,from,overlap", events.size(), now,
+          [&](std::size_t row, fmt::appender end) {
+              const Event& event = events[row];
+              fmt::format_to(end, FMT_COMPILE("{},{},{},{}"),
+                             event_names[static_cast<int>(event.kind)], event.structure, event.from,
+                             event.overlap);
+          });
 
     counts_["step"].push_back(now.step);
     counts_["time"].push_back(now.time);

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "analysis/finder.h"
+#include "device/cpu/team.h"
 
 namespace whorl::analysis {
 
@@ -13,7 +14,7 @@ public:
     static constexpr std::array<std::string_view, 2> table_names{"structures", "events"};
 
     /// Without `continues` its files begin anew.
-    Survey(Finder& finder, const Outlets& outlets, bool continues);
+    Survey(Finder& finder, const Outlets& outlets, bool continues, int threads);
 
     /// All ranks together.
     void look(const Progress& now);
@@ -28,11 +29,14 @@ public:
     [[nodiscard]] const Json& counts() const { return counts_; }
 
 private:
-    void write_structures(const Progress& now, const Sighting& sighting);
+    template <class AddRow>
+    void write(OutputFile& table, std::string_view heading, std::size_t rows, const Progress& now,
+               const AddRow& add_row);
 
     Finder& finder_;
     Tracker tracker_;
     OutputFile structures_, events_;
+    device::cpu::Team team_;
     Json counts_ = Json::object();
 };
 

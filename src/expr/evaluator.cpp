@@ -1,5 +1,7 @@
 #include "expr/evaluator.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -49,7 +51,7 @@ Sampling Evaluator::all_cells() const {
     return {{{0, 1, block_.length(0)}, {0, 1, block_.length(1)}, {0, 1, block_.length(2)}}};
 }
 
-const Evaluator::Kernel& Evaluator::kernel_with(int registers) {
+const Evaluator::Kernel& Evaluator::interpreter_with(int registers) {
     // A GPU sets memory aside for the registers of all items that it could run.
     const auto count = static_cast<int>(std::bit_ceil<unsigned>(std::max(registers, 32)));
     if (!kernels_.contains(count)) {
@@ -59,6 +61,24 @@ const Evaluator::Kernel& Evaluator::kernel_with(int registers) {
                          Kernel(*device_.build(kernels::expr_interpreter, options), "interpret"));
     }
     return kernels_.at(count);
+}
+
+const Evaluator::Kernel& Evaluator::kernel_for(const Program& program, const Errand& errand,
+                                               double cells) {
+    constexpr int longest_spelt = 2000;
+    if (device_.properties().backend == device::Backend::cpu || errand.length > longest_spelt)
+        return interpreter_with(program.registers);
+    const std::string macros = fmt::format("{}#define ENDING {}\n#define READS_FLOATS {}\n",
+                                           spelt_out(program), errand.ending, errand.reads_floats);
+    Spelt& spelt = spelt_[macros];
+    spelt.work += cells * errand.length;
+    if (!spelt.kernel && spelt.work > patience_) {
+        spelt.module.emplace("formula", macros + std::string(kernels::expr_interpreter.source()));
+        spelt.kernel.emplace(
+            *device_.build(spelt.module->module(), {.groups_per_unit = 4, .defines = {}}),
+            "interpret");
+    }
+    return spelt.kernel ? *spelt.kernel : interpreter_with(program.registers);
 }
 
 int Evaluator::launch(Id formula, const Sampling& cells, int ending, const Location& to) {
@@ -92,8 +112,9 @@ int Evaluator::launch(Id formula, const Sampling& cells, int ending, const Locat
     const auto untyped = [&](const device::Memory* memory) {
         return device::Untyped(memory ? *memory : summaries_.memory());
     };
-    kernel_with(program.registers)(groups, errand, read, written, *instructions_,
-                                   untyped(fields_.memory), untyped(to.memory), summaries_);
+    kernel_for(program, errand, 1.0 * read.counts[0] * read.counts[1] * read.counts[2])(
+        groups, errand, read, written, *instructions_, untyped(fields_.memory), untyped(to.memory),
+        summaries_);
     return groups;
 }
 

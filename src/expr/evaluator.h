@@ -8,6 +8,7 @@
 #include "core/editable.h"
 #include "core/patch.h"
 #include "device/kernel.h"
+#include "device/written.h"
 #include "expr/program.h"
 #include "grid/picks.h"
 
@@ -24,6 +25,10 @@ public:
     /// `block` has the cells of this rank.
     Evaluator(device::Device& device, const Graph& graph, Space space, const Patch& block,
               Ranks& ranks);
+
+    /// A GPU compiles a formula of its own once its cells times its instructions add up to so much.
+    /// By default that is when the interpreter has taken about as long as the compiler would.
+    void set_patience(double work) { patience_ = work; }
 
     /// The fields lie in one memory with the same strides, and have the ghosts that differences
     /// reach. One that no formula reads needs no memory. All reductions are forgotten.
@@ -47,9 +52,16 @@ private:
     using Kernel = device::Kernel<Errand, Picks, Picks, const Instruction*, const void*,
                                   const void*, Summary*>;
 
+    struct Spelt {
+        double work = 0;
+        std::optional<device::WrittenModule> module{};
+        std::optional<Kernel> kernel{};
+    };
+
     /// Returns the number of groups.
     int launch(Id formula, const Sampling& cells, int ending, const Location& to);
-    const Kernel& kernel_with(int registers);
+    const Kernel& interpreter_with(int registers);
+    const Kernel& kernel_for(const Program& program, const Errand& errand, double cells);
     Summary summary_of(Id formula, int ending);
 
     device::Device& device_;
@@ -63,7 +75,9 @@ private:
     double time_ = 0;
     std::map<Id, double> reductions_;
 
-    std::map<int, Kernel> kernels_;  ///< by their registers
+    std::map<int, Kernel> kernels_;       ///< by their registers
+    std::map<std::string, Spelt> spelt_;  ///< by their macros
+    double patience_ = 3e10;
     device::Buffer<Summary> summaries_;
     std::optional<device::Buffer<Instruction>> instructions_;
     device::Buffer<double> packed_{device_, 0};

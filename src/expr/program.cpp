@@ -95,4 +95,21 @@ Program program_for(const Graph& graph, Id root, const Space& space, const Addre
     return program;
 }
 
+std::string spelt_out(const Program& program) {
+    std::string text =
+        fmt::format("#define REGISTER_COUNT {}\n#define SPELT_PROGRAM", program.registers);
+    for (std::size_t n = 0; n < program.instructions.size(); ++n) {
+        const Instruction& order = program.instructions[n];
+        const std::size_t terms = order.operation == OP_ENTRY ? order.count : 0;
+        for (const Instruction& term : std::span(program.instructions).subspan(n + 1, terms))
+            text +=
+                fmt::format(" TERM({:a}, {:a}, {:a})", term.number, term.place, term.other_place);
+        text += fmt::format(" ORDER({}, {}, {}, {}, {}, {}, {}, {:a})", n, order.operation,
+                            order.result, order.a, order.b, order.c,
+                            order.operation == OP_CELL ? order.count : 0, order.place);
+        n += terms;
+    }
+    return text + '\n';
+}
+
 }  // namespace whorl::expr

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <functional>
+#include <string>
 #include <vector>
 
 #include "expr/graph.h"
@@ -25,5 +26,8 @@ struct Program {
 /// needs more than MOST_REGISTERS.
 Program program_for(const Graph& graph, Id root, const Space& space, const Addresses& addresses,
                     const std::function<double(Id)>& number_of);
+
+/// The macros by which a compiler knows all of it but its instructions' numbers.
+std::string spelt_out(const Program& program);
 
 }  // namespace whorl::expr

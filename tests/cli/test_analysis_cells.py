@@ -265,3 +265,12 @@ def test_each_structure_has_its_colour(whorl):
 def test_a_bad_analysis_is_refused_before_anything_is_written(whorl, arguments, cause):
     assert cause in whorl("run", DECK, *arguments, *QUICKLY, status=2).stderr
     assert not list(whorl.folder.iterdir())
+
+
+@pytest.mark.parametrize("device", [name for name in usable_devices() if name != "cpu"])
+def test_a_grid_so_large_that_a_gpu_compiles_its_formulas(whorl, device):
+    run = ("run", written(whorl, STILL), "grid.cells=[2048,1024]", "grid.size=1", "--min-size", 3)
+    run += ("--find", "hessian(c).xy > 1e6", "--weight", "c^2")
+    for name in ("cpu", device):
+        assert whorl.json(*run, "--device", name, "--out", name)["structures"] > 0
+    assert differing(*(files_in(whorl.folder / name) for name in ("cpu", device))) == []

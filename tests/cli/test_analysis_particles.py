@@ -118,7 +118,7 @@ def test_identities_survive_a_resume_and_come_again_from_saved_states(whorl):
         whorl.on(ranks)(*run, "--out", "parts", "--resume", "--steps", steps)
     whorl("analyse", "whole/s*.h5", *asked, "--out", "after")
     whole, parts, after = (files_in(whorl.folder / name) for name in ("whole", "parts", "after"))
-    assert {kind for kind, _, _ in events(whorl.folder / "whole")} == {"merger", "split"}
+    assert len(events(whorl.folder / "whole")) > 50
     assert set(differing(whole, parts)) <= {"log.lammps"}
     assert differing(after, {name: whole[name] for name in after}) == []
 

@@ -87,6 +87,8 @@ public:
         scope_.set_space({mesh}, {});
     }
 
+    void compile_all() { evaluator_.set_patience(0); }
+
     std::vector<double> operator()(const std::string& text) {
         const Id id = scope_.value_of(formula_of(text), 0, "it")[0].id;
         evaluator_.reduce({&id, 1});
@@ -137,6 +139,14 @@ TEST_P(Formulas, ReductionsCoverEveryCell) {
     EXPECT_EQ(field("max(x + y) - min(x + y)").front(), 1030 + 12);
     EXPECT_EQ(field("mean(y > mean(y))").front(), 3.0 / 7);
     EXPECT_TRUE(std::isnan(field("max(sqrt(x + y - 2))").front()));
+}
+
+TEST_P(Formulas, SpeltOutTheyHaveTheSameBits) {
+    const Mesh plane{{131, 0, 0.1}, {5, 1, 0.3}};
+    Field field(GetParam(), plane);
+    field.compile_all();
+    const std::string text = "if(x > mean(x * y), abs(sin(x))^y, noise(2) / y)";
+    EXPECT_EQ(field(text), Field("cpu:baseline", plane)(text));
 }
 
 /// In `X`, and smooth and bounded.

@@ -27,10 +27,37 @@ FUNCTION void hand_in_piece(GLOBAL uwide* pieces, uint label, uwide* own) {
     }
 }
 
+/// At their strands' ends the items of a group mostly hold the same few pieces. Neighbours join
+/// theirs in a tree, so that a large piece's words are not fought over. Returns the label that is
+/// left.
+FUNCTION uint pool_pieces(uint held, uwide* own, LOCAL uint* labels, LOCAL uwide* words) {
+    for (int apart = 1; apart < GROUP_SIZE; apart *= 2) {
+        const int other = item_id() ^ apart;
+        const bool takes_part = item_id() % apart == 0 && other < GROUP_SIZE;
+        sync_group();
+        labels[item_id()] = held;
+        if (takes_part && other < item_id()) {
+            UNROLL for (int n = 0; n < PIECE_WORDS; ++n) words[n * GROUP_SIZE + item_id()] = own[n];
+        }
+        sync_group();
+        if (!takes_part || labels[greatest(other, item_id())] == 0) continue;
+        const uint lower = labels[least(other, item_id())];
+        if (lower != 0 && lower != labels[greatest(other, item_id())]) continue;
+        held = other < item_id() ? 0 : labels[other];
+        UNROLL for (int n = 0; n < PIECE_WORDS; ++n) {
+            if (held != 0 && n < PIECE_PEAK) own[n] += words[n * GROUP_SIZE + other];
+            if (held != 0 && n >= PIECE_PEAK) raise_word(own + n, words[n * GROUP_SIZE + other]);
+        }
+    }
+    return held;
+}
+
 /// With a `scale` of 0 it reads no weights. The peaks are multiplied by `sense`.
 KERNEL void measure_pieces(Strands strands, GLOBAL const uint* labels, GLOBAL const void* values,
                            Picks weights, double scale, Picks peaks, double sense,
                            GLOBAL uwide* pieces) {
+    GROUP_ARRAY(uint, held_labels, GROUP_SIZE);
+    GROUP_ARRAY(uwide, held_words, PIECE_WORDS * GROUP_SIZE);
     GLOBAL const double* const numbers = (GLOBAL const double*)values;
     uwide own[PIECE_WORDS] = {0};
     uint held = 0;
@@ -52,11 +79,12 @@ KERNEL void measure_pieces(Strands strands, GLOBAL const uint* labels, GLOBAL co
             }
         }
     }
-    hand_in_piece(pieces, held, own);
+    hand_in_piece(pieces, pool_pieces(held, own, held_labels, held_words), own);
 }
 
 FUNCTION bool claims(GLOBAL uint* word, uint value) {
-    const uint seen = compare_and_swap(word, 0U, value);
+    uint seen = glance(word);
+    if (seen == 0) seen = compare_and_swap(word, 0U, value);
     return seen == 0 || seen == value;
 }
 

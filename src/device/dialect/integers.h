@@ -38,8 +38,11 @@ FUNCTION int highest_one(uint bits) { return 31 - __clz(bits); }
 #define fetch_max atomicMax
 #define fetch_or atomicOr
 #define fetch_add_wide atomicAdd
-#define raise_wide atomicMax
 #define fence_device __threadfence
+
+FUNCTION void raise_wide(uwide* address, uwide value) {
+    if (value > *address) atomicMax(address, value);
+}
 
 #elif defined(WHORL_OPENCL)
 

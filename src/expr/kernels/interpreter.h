@@ -1,5 +1,6 @@
 // Runs a formula's program at points of a grid, in double precision. It needs no compiler on a CPU,
-// and only one compilation for all formulas on a GPU.
+// and only one compilation for all formulas on a GPU. There a program that has much to do may also
+// be spelt out before this file, which changes no bit.
 #include "expr/kernels/summary.h"
 #include "grid/picks.h"
 
@@ -49,13 +50,9 @@ FUNCTION real noise_at(const Spot* spot, real stream) {
     return values;
 }
 
-FUNCTION real differences(const Spot* spot, GLOBAL const Instruction* head) {
-    real sum = splat(0);
-    for (int n = 1; n <= head->count; ++n) {
-        const real difference = fetch(spot, head[n].place) - fetch(spot, head[n].other_place);
-        sum = fma(splat(head[n].number), difference, sum);
-    }
-    return sum * head->number;
+FUNCTION real plus_difference(const Spot* spot, real sum, double weight, double place,
+                              double other_place) {
+    return fma(splat(weight), fetch(spot, place) - fetch(spot, other_place), sum);
 }
 
 FUNCTION real cell_along(const Spot* spot, int axis) {
@@ -63,24 +60,47 @@ FUNCTION real cell_along(const Spot* spot, int axis) {
     return splat((double)(axis == 1 ? spot->cell[1] : spot->cell[2]));
 }
 
+/// `sum` is that of an entry's differences.
+FUNCTION void execute(const Spot* spot, Instruction order, real sum, real* registers) {
+    real* const result = registers + order.result;
+    switch (order.operation) {
+        case OP_LITERAL: *result = splat(order.number); break;
+        case OP_CELL: *result = cell_along(spot, order.count); break;
+        case OP_NOISE: *result = noise_at(spot, registers[order.a]); break;
+        case OP_TAP: *result = fetch(spot, order.place); break;
+        case OP_ENTRY: *result = sum * order.number; break;
+        default:
+            *result = operate(order.operation, registers[order.a], registers[order.b],
+                              registers[order.c]);
+    }
+}
+
 FUNCTION real run_program(const Spot* spot, GLOBAL const Instruction* program, int length,
                           real* registers) {
-    for (GLOBAL const Instruction* at = program; at < program + length; ++at) {
-        real* const result = registers + at->result;
-        switch (at->operation) {
-            case OP_LITERAL: *result = splat(at->number); break;
-            case OP_CELL: *result = cell_along(spot, at->count); break;
-            case OP_NOISE: *result = noise_at(spot, registers[at->a]); break;
-            case OP_TAP: *result = fetch(spot, at->place); break;
-            case OP_ENTRY:
-                *result = differences(spot, at);
-                at += at->count;
-                break;
-            default:
-                *result =
-                    operate(at->operation, registers[at->a], registers[at->b], registers[at->c]);
-        }
+#ifdef SPELT_PROGRAM
+// See `spelt_out` in program.h.
+#define TERM(weight, place, other_place) \
+    sum = plus_difference(spot, sum, weight, place, other_place);
+#define ORDER(n, operation, result, a, b, c, count, place)                   \
+    {                                                                        \
+        const Instruction order = {                                          \
+            operation, result, a, b, c, count, program[n].number, place, 0}; \
+        execute(spot, order, sum, registers);                                \
+        sum = splat(0);                                                      \
     }
+    real sum = splat(0);
+    SPELT_PROGRAM
+#else
+    for (GLOBAL const Instruction* at = program; at < program + length; ++at) {
+        const Instruction order = *at;
+        real sum = splat(0);
+        for (int n = 0; order.operation == OP_ENTRY && n < order.count; ++n) {
+            ++at;
+            sum = plus_difference(spot, sum, at->number, at->place, at->other_place);
+        }
+        execute(spot, order, sum, registers);
+    }
+#endif
     return registers[0];
 }
 
@@ -109,6 +129,10 @@ FUNCTION wide place_in(const Picks* picks, int i, int j, int k) {
 KERNEL void interpret(Errand errand, Picks read, Picks written, GLOBAL const Instruction* program,
                       GLOBAL const void* from, GLOBAL const void* to, GLOBAL Summary* summaries) {
     GROUP_ARRAY(Summary, scratch, GROUP_SIZE);
+#ifdef SPELT_PROGRAM
+    errand.ending = ENDING;
+    errand.reads_floats = READS_FLOATS;
+#endif
     real registers[REGISTER_COUNT];
     registers[0] = splat(0);
     Summary summary = empty_summary();
