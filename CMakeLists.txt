@@ -31,7 +31,7 @@ include(Kernels)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-foreach(room core device grid tune io view stencil expr neighbors graphs hydro mhd equations grains balls components network analysis live run cli)
+foreach(room core device grid tune io view stencil expr neighbors graphs hydro mhd equations grains balls components network analysis live run plan cli)
     add_subdirectory(src/${room})
 endforeach()
 if(WHORL_MPI)

@@ -115,6 +115,7 @@ struct RunResult {
     double checkpoint_seconds = 0;  ///< that those before the last have held the steps up
     int ranks = 1;                  ///< that shared the work
     double waiting_share = 0;       ///< of the loop's time, their mean wait for messages
+    std::int64_t halo_messages = 0, halo_bytes = 0;  ///< that they have sent each other in all
     std::string json;  ///< all of the above and the solver's own results, as `--json` prints them
 };
 

@@ -75,6 +75,10 @@ constexpr const char* analyse_footer = R"(Examples:
   whorl analyse state_*.h5 --find 'density > 2 * mean(density)' --save 'clumps_*.png'
   whorl analyse final.h5 --spectrum kinetic --profile z:B.x --histogram lnrho)";
 
+constexpr const char* plan_footer = R"(Examples:
+  whorl plan astaroth.conf AC_ngrid=2048,2048,2048 --ranks 64,512,4096 --network torus.cfg
+  whorl plan clover.in --weak --ranks 4,64,1024 --network fat_tree.cfg --network link_bandwidth=50)";
+
 constexpr const char* label_footer = R"(Examples:
   whorl label edges.txt.gz --save labels.csv --save sizes.png
   whorl label pairs.csv --header --columns left,right --weight score --min-weight 0.9
@@ -346,6 +350,46 @@ void add_analyse_options(CLI::App& app, AnalyseCommand& command) {
     app.add_flag("--quiet", command.quiet, "Show no progress");
 }
 
+void add_plan_options(CLI::App& app, PlanCommand& command) {
+    plan::PlanOptions& options = command.options;
+    add_input_options(app, options.run);
+    app.option_defaults()->group("Machine");
+    add_word(app, "--ranks", "N,N,...", "The numbers of ranks to predict",
+             [&options](const std::string& list) {
+                 for (const std::string_view word : split(list, ',')) {
+                     const std::int64_t ranks = parse_integer(trimmed(word)).value_or(0);
+                     if (ranks < 1 || ranks > INT_MAX)
+                         throw InputError(fmt::format(
+                             "--ranks: cannot be '{}'; use whole numbers from 1 up, between commas",
+                             word));
+                     options.ranks.push_back(static_cast<int>(ranks));
+                 }
+             })
+        ->required();
+    app.add_option("--network", options.network,
+                   "A BookSim configuration; given again, KEY=VALUE for it")
+        ->type_name("FILE")
+        ->allow_extra_args(false)
+        ->required();
+    app.add_flag("--weak", options.is_weak, "The input's grid is the block of each rank");
+    add_word(app, "--decomposition", "XxYxZ", "This one, in place of the best",
+             store_in(options.decomposition));
+    add_word(app, "--cell-ns", "X", "A cell-step's nanoseconds (default: measured on a block)",
+             [&options](const std::string& word) {
+                 const double nanoseconds =
+                     options.cell_nanoseconds.emplace(real_for("--cell-ns", word));
+                 if (nanoseconds < 1e-9 || nanoseconds > 1e9)
+                     throw InputError("--cell-ns: it must be from 1e-9 to 1e9");
+             });
+    app.add_option("--flits", options.flits, "That a node's halo is cut into (default: 1000)")
+        ->type_name("N")
+        ->transform(whole_number(1));
+    add_device_options(app, options.run);
+    add_saving(app, options.run.out, options.run.saves, "Name the plot (default: plan.png)");
+    add_json_flag(app);
+    app.add_flag("--quiet", command.quiet, "Show no progress");
+}
+
 void add_table_options(CLI::App& app, LabelOptions& options) {
     app.option_defaults()->group("Tables");
     CLI::Option* header = app.add_flag_callback(
@@ -529,6 +573,10 @@ Command parse_own(Arguments arguments) {
         *app.add_subcommand("analyse", "Find structures, spectra and profiles in saved states")
              ->alias("analyze");
     add_analyse_options(*analyse.footer(analyse_footer), analysing);
+    PlanCommand planning;
+    CLI::App& plan =
+        *app.add_subcommand("plan", "Predict a run on many ranks of a simulated network");
+    add_plan_options(*plan.footer(plan_footer), planning);
     LinkCommand linking;
     CLI::App& link =
         *app.add_subcommand("link", "Stand in for clover_leaf, booksim, lmp and ac_run_mpi");
@@ -556,6 +604,7 @@ Command parse_own(Arguments arguments) {
     if (label.parsed()) return labelling;
     if (show.parsed()) return showing;
     if (analyse.parsed()) return analysing;
+    if (plan.parsed()) return planning;
     if (link.parsed()) return linking;
     return DevicesCommand{};
 }

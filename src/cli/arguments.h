@@ -4,6 +4,7 @@
 #include <string>
 #include <variant>
 
+#include "plan/plan.h"
 #include "run/show.h"
 #include "run/sweep.h"
 #include "run/tuning.h"
@@ -47,6 +48,11 @@ struct AnalyseCommand {
     bool quiet = false;
 };
 
+struct PlanCommand {
+    plan::PlanOptions options;
+    bool quiet = false;
+};
+
 struct LinkCommand {
     std::filesystem::path folder;
     std::vector<std::string> names;
@@ -60,7 +66,7 @@ struct ShowText {
 };
 
 using Command = std::variant<RunCommand, SweepCommand, TuneCommand, LabelCommand, ShowCommand,
-                             AnalyseCommand, LinkCommand, DevicesCommand, ShowText>;
+                             AnalyseCommand, PlanCommand, LinkCommand, DevicesCommand, ShowText>;
 
 /// Takes `argv` whole. Throws InputError for bad usage.
 Command parse(Arguments arguments);

@@ -16,6 +16,7 @@
 #include "cli/signals.h"
 #include "core/json.h"
 #include "core/text.h"
+#include "plan/report.h"
 #include "run/analyse.h"
 #include "run/prepared_run.h"
 #include "whorl/devices.h"
@@ -197,6 +198,15 @@ Outcome analyse_files(AnalyseCommand command, bool json, Console& console) {
             result.error};
 }
 
+Outcome plan_input(PlanCommand command, bool json, Console& console) {
+    pass_on_warnings_and_signals(command.options.run, console);
+    command.options.progress = [&](std::string_view activity) {
+        if (!command.quiet) console.show_activity(activity);
+    };
+    const Json result = plan::plan(command.options);
+    return {.output = json ? to_text(result) + '\n' : plan::table_of(result)};
+}
+
 Outcome link_peers(const LinkCommand& command) {
     Outcome outcome;
     for (const auto& link : make_links(command.folder, command.names))
@@ -239,6 +249,8 @@ Outcome carry_out(const Command& command, bool json, Console& console, const Lau
         return show_files(*showing, json, console);
     if (const auto* analysing = std::get_if<AnalyseCommand>(&command))
         return analyse_files(*analysing, json, console);
+    if (const auto* planning = std::get_if<PlanCommand>(&command))
+        return plan_input(*planning, json, console);
     if (const auto* linking = std::get_if<LinkCommand>(&command)) return link_peers(*linking);
     return list_devices(json);
 }

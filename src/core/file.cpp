@@ -10,6 +10,7 @@
 #include <system_error>
 #include <utility>
 
+#include "core/environment.h"
 #include "core/error.h"
 #include "core/ranks.h"
 
@@ -94,6 +95,19 @@ void sync_to_disk(const fs::path& path) {
     const int cause = fsync(descriptor) == 0 || errno == EINVAL ? 0 : errno;
     close(descriptor);
     if (cause != 0) fail_to_write(path, {cause, std::generic_category()});
+}
+
+TemporaryFolder::TemporaryFolder() {
+    const std::string_view parent = environment("TMPDIR");
+    std::string pattern = fmt::format("{}/whorl-XXXXXX", parent.empty() ? "/tmp" : parent);
+    if (mkdtemp(pattern.data()) == nullptr)
+        fail_to_write(pattern, {errno, std::generic_category()});
+    path_ = fs::absolute(pattern);
+}
+
+TemporaryFolder::~TemporaryFolder() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
 }
 
 OutputFile::OutputFile(fs::path path, Mode mode)

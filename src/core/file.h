@@ -33,6 +33,23 @@ bool is_unfinished(const std::filesystem::path& path, std::string_view process =
 /// `write_failed`.
 void sync_to_disk(const std::filesystem::path& path);
 
+/// Under TMPDIR. Only this user can enter it, and it lasts as long as this.
+class TemporaryFolder {
+public:
+    /// Throws Error `write_failed`.
+    TemporaryFolder();
+    TemporaryFolder(const TemporaryFolder&) = delete;
+    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+    ~TemporaryFolder();
+
+    [[nodiscard]] std::filesystem::path operator/(std::string_view name) const {
+        return path_ / name;
+    }
+
+private:
+    std::filesystem::path path_;
+};
+
 /// A buffered file. Every failure throws Error `write_failed`.
 class OutputFile {
 public:

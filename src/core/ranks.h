@@ -47,6 +47,19 @@ public:
     [[nodiscard]] bool takes_cuda_memory() const { return self_.takes_cuda_memory; }
     [[nodiscard]] double waiting_seconds() const { return waiting_seconds_; }
 
+    struct HaloCount {
+        HaloCount operator+(const HaloCount& more) const {
+            return {messages + more.messages, bytes + more.bytes};
+        }
+
+        std::int64_t messages = 0, bytes = 0;
+    };
+    /// Of all that this rank has sent, by MPI or through shared memory.
+    [[nodiscard]] const HaloCount& halos_sent() const { return halos_sent_; }
+    void count_halo(std::size_t bytes) {
+        halos_sent_ = halos_sent_ + HaloCount{1, static_cast<std::int64_t>(bytes)};
+    }
+
     /// It is called again and again in a wait. Time for which it returns true is not waiting.
     void pass_time_with(std::function<bool()> pastime) { pastime_ = std::move(pastime); }
 
@@ -124,6 +137,7 @@ private:
     Transport::Standing self_;
     std::function<bool()> pastime_ = [] { return false; };
     double waiting_seconds_ = 0;
+    HaloCount halos_sent_;
     bool has_failed_ = false;
 };
 

@@ -21,6 +21,7 @@ mhd::Extension extension_of(const Case& of_case, const Patch::Corner& corner) {
     for (int field = system.first_own; field < system.end(); ++field)
         extension.boundaries.push_back(system.fields[field].boundaries);
     for (const Output& output : system.diagnostics) extension.columns.push_back(output.name);
+    extension.rounds = system.rounds();
     return extension;
 }
 

@@ -56,6 +56,20 @@ grid::Domain domain_of(const Case& of_case) {
     return grid::Domain::of_grid(system.whole().high, is_periodic, std::max(system.ghosts, 2));
 }
 
+grid::Routine routine_of(const Case& of_case) {
+    return of_case.conf ? mhd::routine_of(extended_conf(of_case)) : standalone_routine(of_case);
+}
+
+Case resized(Case of_case, const Patch::Corner& cells) {
+    const auto system = std::make_shared<System>(*of_case.system);
+    for (int axis = 0; axis < system->space.dimensions(); ++axis)
+        system->space.mesh[axis].cells = cells[axis];
+    system->schedule = {std::nullopt, stencil::never, system->schedule.report_every};
+    of_case.system = system;
+    if (of_case.conf) of_case.conf = mhd::resized(*of_case.conf, cells);
+    return of_case;
+}
+
 std::unique_ptr<Simulation> make_simulation(Case of_case, device::Device& device,
                                             const grid::Partition& partition) {
     const auto make = of_case.conf ? make_extended : make_standalone;

@@ -12,6 +12,9 @@ namespace whorl::equations {
 double core_seconds(const Case& of_case);
 
 grid::Domain domain_of(const Case& of_case);
+grid::Routine routine_of(const Case& of_case);
+/// With more or fewer cells of the same size, and without an end.
+Case resized(Case of_case, const Patch::Corner& cells);
 
 std::unique_ptr<Simulation> make_simulation(Case of_case, device::Device& device,
                                             const grid::Partition& partition);

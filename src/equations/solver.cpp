@@ -35,6 +35,18 @@ stencil::Load load_of(const Case& of_case, const Patch& block) {
             system.precision, system.space.order, of_case.modules->stage.live_values};
 }
 
+grid::Routine standalone_routine(const Case& of_case) {
+    const System& system = *of_case.system;
+    const std::vector<int> rounds = joined<int>({{system.first_auxiliary}, system.rounds()});
+    grid::Routine routine = stencil::routine_of(box_of(system), load_of(of_case, system.whole()),
+                                                std::vector(stencil::stages.size(), rounds));
+    grid::HaloRule& halo = routine.halo;
+    halo.is_periodic = system.space.turned(halo.is_periodic);
+    for (Patch::Corner* along : {&halo.points, &halo.own_below, &halo.own_above})
+        *along = system.space.turned(*along);
+    return routine;
+}
+
 Solver::Solver(device::Device& device, const Case& of_case, const grid::Partition& partition)
     : device_(device),
       case_(of_case),

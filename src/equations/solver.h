@@ -9,6 +9,9 @@ namespace whorl::equations {
 /// Of a block, along the user's axes.
 stencil::Load load_of(const Case& of_case, const Patch& block);
 
+/// Along the user's axes.
+grid::Routine standalone_routine(const Case& of_case);
+
 /// The steps of a case that extends nothing. It writes no file.
 class Solver {
 public:

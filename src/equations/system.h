@@ -53,6 +53,13 @@ struct Schedule {
 struct System {
     [[nodiscard]] int slots() const { return fields.back().slot + 1; }
     [[nodiscard]] int end() const { return static_cast<int>(fields.size()); }
+    /// The slots of each pass.
+    [[nodiscard]] std::vector<int> rounds() const {
+        std::vector<int> sizes;
+        sizes.reserve(passes.size());
+        for (const Formulas& pass : passes) sizes.push_back(static_cast<int>(pass.size()));
+        return sizes;
+    }
     [[nodiscard]] Patch whole() const { return whole_of(space.mesh); }
 
     expr::Graph graph;

@@ -23,19 +23,6 @@ double area_of_cuts(const Domain& domain, const Blocks& blocks) {
     return area;
 }
 
-std::optional<Blocks> best_blocks(const Domain& domain, int count) {
-    std::optional<Blocks> best;
-    for (int x = 1; x <= std::min(count, domain.most_blocks[0]); ++x) {
-        if (count % x != 0) continue;
-        for (int y = 1; y <= std::min(count / x, domain.most_blocks[1]); ++y) {
-            const Blocks blocks{x, y, count / x / y};
-            if (count / x % y != 0 || blocks[2] > domain.most_blocks[2]) continue;
-            if (!best || area_of_cuts(domain, blocks) < area_of_cuts(domain, *best)) best = blocks;
-        }
-    }
-    return best;
-}
-
 /// -1, 0 or 1 along each axis. Direction 26 - n is the opposite of n.
 Blocks direction_of(int number) { return {number % 3 - 1, number / 3 % 3 - 1, number / 9 - 1}; }
 
@@ -107,9 +94,24 @@ Patch Decomposition::block(int rank, const Patch::Corner& points) const {
 
 std::string Decomposition::name() const { return fmt::format("{}", fmt::join(blocks, "x")); }
 
+std::vector<Decomposition> decompositions_of(const Domain& domain, int count) {
+    std::vector<Decomposition> all;
+    for (int x = 1; x <= std::min(count, domain.most_blocks[0]); ++x) {
+        if (count % x != 0) continue;
+        for (int y = 1; y <= std::min(count / x, domain.most_blocks[1]); ++y) {
+            if (count / x % y == 0 && count / x / y <= domain.most_blocks[2])
+                all.push_back({{x, y, count / x / y}});
+        }
+    }
+    std::ranges::stable_sort(
+        all, {}, [&](const Decomposition& one) { return area_of_cuts(domain, one.blocks); });
+    return all;
+}
+
 Decomposition decompose(const Domain& domain, int ranks) {
     for (int count = ranks;; --count) {
-        if (const auto blocks = best_blocks(domain, count)) return {*blocks};
+        if (const std::vector<Decomposition> all = decompositions_of(domain, count); !all.empty())
+            return all.front();
     }
 }
 

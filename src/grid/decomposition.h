@@ -40,8 +40,10 @@ struct Decomposition {
     Blocks blocks{1, 1, 1};
 };
 
-/// For as many of the ranks as the domain has room for, the one with the least area of cuts. Of
-/// equals it spares x and then y, along which the values lie side by side.
+/// All with so many blocks for which the domain has room, by the area of their cuts. Of equals the
+/// first spares x and then y, along which the values lie side by side.
+std::vector<Decomposition> decompositions_of(const Domain& domain, int count);
+/// The first of those, for as many of the ranks as there is one.
 Decomposition decompose(const Domain& domain, int ranks);
 
 /// Throws InputError unless it is such as `4x2` or `4x2x1`, with one block for each rank.

@@ -66,6 +66,7 @@ void Exchange::start(std::size_t item_bytes, const Mover& pack) {
         const void* const half = shared_.own_half(turn_);
         pack({first, end, device::Untyped(&half)});
     });
+    for (const Link& link : links_) ranks_.count_halo(link.sent * item_bytes);
     device_.finish();
     pending_ = ranks_.post_halos(parcels(outbox_, &Link::sent, words_.data()),
                                  parcels(inbox_, &Link::received, words_.data() + links_.size()));

@@ -22,6 +22,7 @@
 #include "hydro/solver.h"
 #include "hydro/tuning.h"
 #include "hydro/vtk.h"
+#include "hydro/workspace.h"
 #include "io/field_file.h"
 
 namespace whorl::hydro {
@@ -399,6 +400,17 @@ double core_seconds(const Deck& deck) {
 
 grid::Domain domain_of(const Deck& deck) {
     return grid::Domain::of_grid({deck.problem.nx, deck.problem.ny, 1}, {}, BLOCK_HALO);
+}
+
+grid::Routine routine_of(const Deck& deck) { return routine_of(deck.problem); }
+
+Deck resized(Deck deck, const Patch::Corner& cells) {
+    deck.problem.nx = static_cast<int>(cells[0]);
+    deck.problem.ny = static_cast<int>(cells[1]);
+    deck.problem.limits.end_time = HUGE_VAL;
+    deck.input.steps = INT32_MAX;
+    deck.visit_frequency = 0;
+    return deck;
 }
 
 std::unique_ptr<Simulation> make_simulation(Deck deck, device::Device& device,

@@ -7,7 +7,7 @@
 #include "core/input.h"
 #include "core/simulation.h"
 #include "device/device.h"
-#include "grid/decomposition.h"
+#include "grid/routine.h"
 #include "hydro/deck.h"
 
 namespace whorl::hydro {
@@ -16,6 +16,9 @@ namespace whorl::hydro {
 double core_seconds(const Deck& deck);
 
 grid::Domain domain_of(const Deck& deck);
+grid::Routine routine_of(const Deck& deck);
+/// On another grid, without an end and without dumps.
+Deck resized(Deck deck, const Patch::Corner& cells);
 
 std::unique_ptr<Simulation> make_simulation(Deck deck, device::Device& device,
                                             const grid::Partition& partition);

@@ -64,14 +64,20 @@ device::BuildOptions plain_options_for(const device::Properties& device) {
 
 }  // namespace
 
+grid::Routine routine_of(const Problem& problem) {
+    return {{.points = {problem.nx, problem.ny, 1}, .depth = BLOCK_HALO, .own_above = {1, 1, 0}},
+            {{STATE_PLANES * sizeof(double), problem.traversal == Traversal::fused}},
+            1,
+            grid::Planes::bytes_for(problem.nx, problem.ny, STATE_PLANES + spare_planes(problem))};
+}
+
 Workspace::Workspace(device::Device& on, const Problem& problem, const grid::Partition& partition)
     : cells(grid::rect_of(partition.block({problem.nx, problem.ny, 1}))),
       grid(grid_of(problem, stored_around(cells, problem))),
       device(with_room_for(problem, grid.stored, on)),
       state(on, grid::width_of(grid.stored), grid::height_of(grid.stored), STATE_PLANES),
       spare(on, grid::width_of(grid.stored), grid::height_of(grid.stored), spare_planes(problem)),
-      halo(on, partition,
-           {.points = {problem.nx, problem.ny, 1}, .depth = BLOCK_HALO, .own_above = {1, 1, 0}},
+      halo(on, partition, routine_of(problem).halo,
            state.strides_from(in_planes(cells).x0, in_planes(cells).y0), STATE_PLANES,
            Precision::float64),
       clock(on, 1),

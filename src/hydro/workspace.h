@@ -6,9 +6,12 @@
 #include "device/profile.h"
 #include "grid/halo.h"
 #include "grid/planes.h"
+#include "grid/routine.h"
 #include "hydro/problem.h"
 
 namespace whorl::hydro {
+
+grid::Routine routine_of(const Problem& problem);
 
 /// What the kernels of a problem share on its device.
 struct Workspace {

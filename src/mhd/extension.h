@@ -18,6 +18,7 @@ struct Extension {
     stencil::StageModule stage;
     std::vector<std::byte> constants{};
     std::vector<std::string> columns{};  ///< of the series
+    std::vector<int> rounds{};           ///< the slots whose ghosts `prepare` sends, each time
 
     /// Once, when the state has been allocated.
     std::function<void(stencil::Stepper&)> join{};

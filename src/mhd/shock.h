@@ -10,6 +10,8 @@ namespace whorl::mhd {
 /// Makes the shock viscosity of a state from its velocity.
 class ShockViscosity {
 public:
+    static constexpr int rounds = 3;  ///< in which `find` sends its ghosts
+
     ShockViscosity(device::Device& device, const Problem& problem);
 
     /// It finishes the velocity's ghosts, and begins the viscosity's. The spare volume lends its

@@ -371,6 +371,16 @@ grid::Domain domain_of(const Conf& conf) {
                                  load_of(conf.problem).layout.ghosts[0] + 1);
 }
 
+grid::Routine routine_of(const Conf& conf) { return routine_of(conf.problem); }
+
+Conf resized(Conf conf, const Patch::Corner& cells) {
+    for (std::size_t axis = 0; axis < 3; ++axis)
+        conf.problem.points[axis] = static_cast<int>(cells[axis]);
+    conf.input.steps = most_steps;
+    conf.snapshots = conf.slices = {};
+    return conf;
+}
+
 std::unique_ptr<Simulation> make_simulation(Conf conf, device::Device& device,
                                             const grid::Partition& partition) {
     return std::make_unique<MhdSimulation>(std::move(conf), device, partition);

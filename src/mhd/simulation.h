@@ -4,7 +4,7 @@
 
 #include "core/simulation.h"
 #include "device/device.h"
-#include "grid/decomposition.h"
+#include "grid/routine.h"
 #include "mhd/conf.h"
 
 namespace whorl::mhd {
@@ -13,6 +13,9 @@ namespace whorl::mhd {
 double core_seconds(const Conf& conf);
 
 grid::Domain domain_of(const Conf& conf);
+grid::Routine routine_of(const Conf& conf);
+/// On another grid, without an end and without dumps.
+Conf resized(Conf conf, const Patch::Corner& cells);
 
 std::unique_ptr<Simulation> make_simulation(Conf conf, device::Device& device,
                                             const grid::Partition& partition);

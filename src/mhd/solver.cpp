@@ -1,6 +1,7 @@
 #include "mhd/solver.h"
 
 #include <algorithm>
+#include <iterator>
 #include <optional>
 #include <stdexcept>
 #include <utility>
@@ -23,6 +24,11 @@ Problem part_of(Problem problem, const Patch& block) {
     return problem;
 }
 
+/// For dt, at the state that a step has made.
+bool looks_again(const Problem& problem) {
+    return problem.timestep.from_current_state && !problem.timestep.fixed;
+}
+
 /// The shock viscosity lies before an extension's fields, so its ghosts then go along in vain.
 int evolved_slots(const Problem& problem) {
     const int more = problem.extension ? problem.extension->evolved : 0;
@@ -30,6 +36,16 @@ int evolved_slots(const Problem& problem) {
 }
 
 }  // namespace
+
+grid::Routine routine_of(const Problem& problem) {
+    std::vector survey{evolved_slots(problem)};
+    if (problem.extension) std::ranges::copy(problem.extension->rounds, std::back_inserter(survey));
+    std::vector stage = survey;
+    if (problem.switches.shock) stage.insert(stage.begin() + 1, ShockViscosity::rounds, 1);
+    std::vector passes(stencil::stages.size(), stage);
+    if (looks_again(problem)) passes.push_back(survey);
+    return stencil::routine_of(box_for(problem), load_of(problem), passes);
+}
 
 /// All kernels but the stage's.
 struct Helpers {
@@ -131,9 +147,8 @@ private:
             if (helpers.shock) helpers.shock->find(ghosts, clock, state, spare);
             launch_stage(weights, sweep_->of_last_stage);
         });
-        const bool looks_again = problem.timestep.from_current_state && !problem.timestep.fixed;
-        if (looks_again) survey();
-        close(true, pause_time, looks_again ? sweep_->of_survey : sweep_->of_last_stage);
+        if (looks_again(problem)) survey();
+        close(true, pause_time, looks_again(problem) ? sweep_->of_survey : sweep_->of_last_stage);
     }
 
     void survey() {

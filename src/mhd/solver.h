@@ -44,6 +44,8 @@ struct Statistics {
     std::array<Range, variable_count> variables;
 };
 
+grid::Routine routine_of(const Problem& problem);
+
 /// The state of a problem on a device, and the steps that advance it. It writes no file.
 ///
 /// As in Astaroth, B and the shock viscosity are those of the last third stage's input, and zero

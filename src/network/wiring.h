@@ -41,6 +41,12 @@ public:
     void attach(int node, Socket entry, Socket exit, int latency = 1);
     void attach(int node, Socket both, int latency = 1) { attach(node, both, both, latency); }
 
+    /// Lets every channel take one cycle.
+    void shorten_channels() {
+        for (End& end : targets_) end.latency = 1;
+        for (End& end : origins_) end.latency = 1;
+    }
+
     [[nodiscard]] int nodes() const { return static_cast<int>(entries_.size()); }
     [[nodiscard]] int routers() const { return static_cast<int>(first_ports_.size()) - 1; }
     /// Of all routers together.

@@ -35,12 +35,10 @@ struct Kind {
     Job (*read)(const Input&, const Warn&);
 };
 
-/// `core_seconds`, `domain_of`, `make_simulation` and `tunable` are those in the namespace of what
-/// `Read` returns.
-template <auto Read>
-Job read_with(const Input& input, const Warn& warn) {
-    const auto parsed = Read(input, warn);
-    return {.core_seconds = core_seconds(parsed),
+/// The functions that this calls are those in the namespace of what a reader has returned.
+template <class Parsed>
+Job job_of(const Parsed& parsed) {
+    Job job{.core_seconds = core_seconds(parsed),
             .is_divisible = true,
             .domain = domain_of(parsed),
             .make_simulation =
@@ -48,6 +46,18 @@ Job read_with(const Input& input, const Warn& warn) {
                     return make_simulation(parsed, device, partition);
                 },
             .tunable = [parsed](device::Device& device) { return tunable(parsed, device); }};
+    if constexpr (requires { routine_of(parsed); }) {
+        job.routine = routine_of(parsed);
+        job.resized = [parsed](const Patch::Corner& cells) {
+            return job_of(resized(parsed, cells));
+        };
+    }
+    return job;
+}
+
+template <auto Read>
+Job read_with(const Input& input, const Warn& warn) {
+    return job_of(Read(input, warn));
 }
 
 Job read_network(const Input& input, const Warn& warn) {

@@ -7,7 +7,7 @@
 #include "core/input.h"
 #include "core/simulation.h"
 #include "device/choice.h"
-#include "grid/decomposition.h"
+#include "grid/routine.h"
 #include "tune/tunable.h"
 #include "whorl/run.h"
 
@@ -23,6 +23,11 @@ struct Job {
     std::function<std::unique_ptr<Simulation>(device::Device&, const grid::Partition&)>
         make_simulation;
     std::function<std::optional<tune::Tunable>(device::Device&)> tunable;
+
+    // Only of a grid.
+    std::optional<grid::Routine> routine{};
+    std::function<Job(const Patch::Corner& cells)>
+        resized{};  ///< it has no end, and makes no dumps
 };
 
 /// Hands the input to the solver that `options` name, or else to the one that recognises it.

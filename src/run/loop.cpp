@@ -240,6 +240,9 @@ private:
             result_.error = fmt::format("{}: the run ended with {}", input_.name, result_.status);
         }
         result_.waiting_share = ranks_.sum(pacer_->waiting_share()) / ranks_.count();
+        const Ranks::HaloCount halos = ranks_.sum(ranks_.halos_sent());
+        result_.halo_messages = halos.messages;
+        result_.halo_bytes = halos.bytes;
     }
 
     Simulation& simulation_;

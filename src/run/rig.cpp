@@ -36,7 +36,10 @@ std::string result_json(const RunResult& result, const Simulation& simulation,
                          {"total", result.seconds.total},
                          {"checkpoints", result.checkpoint_seconds}};
     object["speed"] = {{"nanoseconds", result.speed.nanoseconds}, {"per", result.speed.per}};
-    object["ranks"] = {{"count", result.ranks}, {"waiting_share", result.waiting_share}};
+    object["ranks"] = {{"count", result.ranks},
+                       {"waiting_share", result.waiting_share},
+                       {"halo_messages", result.halo_messages},
+                       {"halo_bytes", result.halo_bytes}};
     if (tuner) {
         object["tuning"] = {{"source", tuner->source()},
                             {"configuration", tuner->configuration()},

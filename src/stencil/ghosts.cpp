@@ -54,16 +54,16 @@ std::shared_ptr<device::Program> build(device::Device& device, Precision precisi
     return device.build(modules.in(precision), options);
 }
 
-grid::HaloRule halo_rule_of(const Box& box, const VolumeLayout& layout) {
-    const Patch::Corner own{layout.ghosts[0], layout.ghosts[1], layout.ghosts[2]};
-    return {box.points, periodic_axes_of(box.boundaries.front()), layout.ghosts[0], own, own};
-}
-
 int with_ghosts(const VolumeLayout& layout, int axis) {
     return layout.points[axis] + 2 * layout.ghosts[axis];
 }
 
 }  // namespace
+
+grid::HaloRule halo_rule_of(const Box& box, const VolumeLayout& layout) {
+    const Patch::Corner own{layout.ghosts[0], layout.ghosts[1], layout.ghosts[2]};
+    return {box.points, periodic_axes_of(box.boundaries.front()), layout.ghosts[0], own, own};
+}
 
 Ghosts::Ghosts(device::Device& device, const grid::Volume& like, const Box& box,
                const grid::Partition& partition)

@@ -21,6 +21,8 @@ struct Box {
     Walls walls = Walls::on_points;
 };
 
+grid::HaloRule halo_rule_of(const Box& box, const VolumeLayout& layout);
+
 /// Fills the ghosts of volumes, edges and corners too: by the boundaries, or from other ranks.
 class Ghosts {
 public:

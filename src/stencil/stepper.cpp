@@ -33,6 +33,20 @@ std::vector<double> greatest_measures(std::span<const double> of_groups, int mea
     return most;
 }
 
+grid::Routine routine_of(const Box& box, const Load& load,
+                         const std::vector<std::vector<int>>& passes) {
+    grid::Routine routine{halo_rule_of(box, load.layout),
+                          {},
+                          1,
+                          2 * grid::Volume::bytes_for(load.layout, load.precision)};
+    for (const std::vector<int>& rounds : passes) {
+        for (const int slots : rounds)
+            routine.rounds.push_back({slots * grid::bytes_of(load.precision), false});
+        routine.rounds.back().is_overlapped = true;
+    }
+    return routine;
+}
+
 Stepper::Stepper(device::Device& device, const Box& box, const Load& load, int evolved,
                  const grid::Partition& partition)
     : ranks(*partition.ranks),

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/archive.h"
+#include "grid/routine.h"
 #include "stencil/stage.h"
 
 namespace whorl::stencil {
@@ -28,6 +29,11 @@ inline constexpr double never = std::numeric_limits<double>::infinity();
 
 /// The greatest of each measure, from those that groups have left.
 std::vector<double> greatest_measures(std::span<const double> of_groups, int measures);
+
+/// Of a step with these passes. Before each, the ghosts of so many slots travel, in one round after
+/// another.
+grid::Routine routine_of(const Box& box, const Load& load,
+                         const std::vector<std::vector<int>>& passes);
 
 /// A rank's two copies of the state, their ghosts and the clock: all that it takes to make steps
 /// of stages. The kernel that closes a step and sets the clock is the solver's own.

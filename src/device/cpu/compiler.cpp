@@ -27,29 +27,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A folder that only this user can enter, for as long as this lasts.
-class Workshop {
-public:
-    Workshop() {
-        const std::string_view parent = environment("TMPDIR");
-        std::string pattern = fmt::format("{}/whorl-XXXXXX", parent.empty() ? "/tmp" : parent);
-        if (mkdtemp(pattern.data()) == nullptr)
-            fail_to_write(pattern, {errno, std::generic_category()});
-        path_ = fs::absolute(pattern);
-    }
-    Workshop(const Workshop&) = delete;
-    Workshop& operator=(const Workshop&) = delete;
-    ~Workshop() {
-        std::error_code ignored;
-        fs::remove_all(path_, ignored);
-    }
-
-    [[nodiscard]] fs::path operator/(std::string_view name) const { return path_ / name; }
-
-private:
-    fs::path path_;
-};
-
 std::string content_of(const fs::path& path) {
     std::ostringstream bytes;
     bytes << std::ifstream(path, std::ios::binary).rdbuf();
@@ -62,7 +39,8 @@ std::vector<std::string> words_in(const std::string& text) {
 }
 
 /// Without a shell. Returns what it printed.
-std::string run_compiler(const std::vector<std::string>& arguments, const Workshop& workshop) {
+std::string run_compiler(const std::vector<std::string>& arguments,
+                         const TemporaryFolder& workshop) {
     std::vector<std::string> words = words_in(std::string(environment("CXX")));
     if (words.empty()) words = {"c++"};
     words.insert(words.end(), arguments.begin(), arguments.end());
@@ -100,7 +78,7 @@ std::string run_compiler(const std::vector<std::string>& arguments, const Worksh
                             words[0], content_of(log).substr(0, longest_log)));
 }
 
-void compile(const Module& module, std::string flags, const Workshop& workshop,
+void compile(const Module& module, std::string flags, const TemporaryFolder& workshop,
              const fs::path& library) {
     if (run_compiler({"--version"}, workshop).find("clang") == std::string::npos)
         flags += " " WHORL_GCC_FLAGS;
@@ -122,7 +100,7 @@ std::shared_ptr<void> library_of(const Module& module, std::string_view instruct
     utsname system{};
     uname(&system);
     const CacheEntry entry{module.source(), flags, system.machine};
-    const Workshop workshop;
+    const TemporaryFolder workshop;
     if (const auto binary = entry.load()) {
         write_whole(workshop / "kept.so", *binary);
         // It may need a newer C library than this machine has.

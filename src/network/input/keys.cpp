@@ -175,6 +175,11 @@ constexpr std::array added{
     Key{"dead_from", integer, "0"},
     Key{"trace_file", file, ""},
     Key{"trace_packet_size", integer, "16"},
+    Key{"ranks_per_node", integer, "1"},
+    Key{"link_bandwidth", real, "25"},
+    Key{"link_latency", real, "0.5"},
+    Key{"node_bandwidth", real, "100"},
+    Key{"node_latency", real, "10"},
     Key{"packets_out", file, ""},
 };
 
