@@ -150,6 +150,26 @@ std::vector<CellFinder::Word> CellFinder::plane_at(int axis, std::int64_t index)
     return assemble(lens_.ranks, wanted, own, std::move(labels));
 }
 
+std::int64_t CellFinder::wrapped(int axis, std::int64_t place, Periods& periods) const {
+    const std::int64_t length = lens_.whole.high[axis];
+    periods[axis] = (place >= length ? 1 : 0) - (place < 0 ? 1 : 0);
+    return periods[axis] != 0 && !lens_.traits.is_periodic[axis] ? -1
+                                                                 : place - periods[axis] * length;
+}
+
+void CellFinder::link_rows(std::span<const Word> below, std::span<const Word> above, int along,
+                           int way, Periods periods, Joiner& joiner) const {
+    std::tuple<Word, Word, int> last{};
+    for (std::int64_t n = 0; n < std::ssize(below); ++n) {
+        const Word own = below[n];
+        const std::int64_t place = own == 0 ? -1 : wrapped(along, n + way, periods);
+        const Word other = place < 0 ? 0 : above[place];
+        if (other == 0 || last == std::tuple(own, other, periods[along])) continue;
+        last = {own, other, periods[along]};
+        joiner.link(own - 1, other - 1, periods);
+    }
+}
+
 void CellFinder::link_across(int axis, std::int64_t cut, Joiner& joiner) {
     const Patch::Corner& cells = lens_.whole.high;
     const std::vector<Word> below = plane_at(axis, (cut + cells[axis] - 1) % cells[axis]);
@@ -157,29 +177,17 @@ void CellFinder::link_across(int axis, std::int64_t cut, Joiner& joiner) {
     if (!lens_.ranks.is_first()) return;
     const int along = axis == 0 ? 1 : 0;
     const int across = axis == 2 ? 1 : 2;
-    const std::int64_t width = cells[along];
+    const auto row_of = [&](std::span<const Word> plane, std::int64_t row) {
+        return plane.subspan(row * cells[along], cells[along]);
+    };
     for (const Periods& way : ways_) {
         Periods periods{};
         periods[axis] = cut == 0 ? 1 : 0;
-        // Or -1 beyond a wall.
-        const auto moved = [&](int side, std::int64_t place) -> std::int64_t {
-            place += way[side];
-            periods[side] = (place >= cells[side] ? 1 : 0) - (place < 0 ? 1 : 0);
-            return periods[side] != 0 && !lens_.traits.is_periodic[side]
-                       ? -1
-                       : place - periods[side] * cells[side];
-        };
         for (std::int64_t row = 0; way[axis] == 1 && row < cells[across]; ++row) {
-            const std::int64_t other_row = moved(across, row);
-            std::tuple<Word, Word, int> last{};
-            for (std::int64_t n = 0; other_row >= 0 && n < width; ++n) {
-                const Word own = below[row * width + n];
-                const std::int64_t place = own == 0 ? -1 : moved(along, n);
-                const Word other = place < 0 ? 0 : above[other_row * width + place];
-                if (other == 0 || last == std::tuple(own, other, periods[along])) continue;
-                last = {own, other, periods[along]};
-                joiner.link(own - 1, other - 1, periods);
-            }
+            const std::int64_t other = wrapped(across, row + way[across], periods);
+            if (other >= 0)
+                link_rows(row_of(below, row), row_of(above, other), along, way[along], periods,
+                          joiner);
         }
     }
 }

@@ -35,6 +35,10 @@ private:
     std::vector<SharedCells> shared_cells();
     /// The first rank gets it, as the numbers of all ranks' pieces from 1.
     std::vector<Word> plane_at(int axis, std::int64_t index);
+    /// The place within the box, or -1 beyond a wall. Notes the period in which it lies.
+    std::int64_t wrapped(int axis, std::int64_t place, Periods& periods) const;
+    void link_rows(std::span<const Word> below, std::span<const Word> above, int along, int way,
+                   Periods periods, Joiner& joiner) const;
     void link_across(int axis, std::int64_t cut, Joiner& joiner);
     void link_blocks(Joiner& joiner);
 

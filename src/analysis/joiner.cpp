@@ -13,10 +13,10 @@ void take_in(Piece& all, const Piece& piece, const Triple& shift) {
     all.peak = is_first ? piece.peak : std::max(all.peak, piece.peak);
     for (std::size_t axis = 0; axis < 3; ++axis) {
         all.sum[axis] += piece.sum[axis] + static_cast<double>(piece.size) * shift[axis];
-        all.low[axis] =
-            std::min(is_first ? HUGE_VAL : all.low[axis], piece.low[axis] + shift[axis]);
-        all.high[axis] =
-            std::max(is_first ? -HUGE_VAL : all.high[axis], piece.high[axis] + shift[axis]);
+        const double low = piece.low[axis] + shift[axis];
+        const double high = piece.high[axis] + shift[axis];
+        all.low[axis] = is_first ? low : std::min(all.low[axis], low);
+        all.high[axis] = is_first ? high : std::max(all.high[axis], high);
     }
 }
 
@@ -48,8 +48,9 @@ const Joiner::Member& Joiner::flattened(std::uint32_t piece) {
     path_.clear();
     for (std::uint32_t at = piece; members_[at].parent != at; at = members_[at].parent)
         path_.push_back(at);
-    for (auto at = path_.rbegin(); at != path_.rend(); ++at) {
-        Member& member = members_[*at];
+    std::ranges::reverse(path_);
+    for (const std::uint32_t at : path_) {
+        Member& member = members_[at];
         const Member& parent = members_[member.parent];
         for (std::size_t axis = 0; axis < 3; ++axis) member.periods[axis] += parent.periods[axis];
         member.parent = parent.parent;

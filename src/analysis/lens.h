@@ -16,7 +16,7 @@ namespace whorl::analysis {
 /// state is never touched. Beyond a wall a field goes on in a straight line.
 class Lens {
 public:
-    Lens(device::Device& device, Simulation& simulation, const grid::Partition& partition);
+    Lens(device::Device& of_run, Simulation& simulation, const grid::Partition& partition);
 
     /// These come before `allocate`. A formula that is `needed` may be evaluated after `focus`.
     [[nodiscard]] expr::Scope& scope() { return scope_; }

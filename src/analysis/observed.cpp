@@ -125,7 +125,7 @@ public:
         const Json notes = recall.notes().value("analysis", Json::object());
         open(outlets, notes);
         Archive::read(notes, [&](Archive& archive) { keep(archive); });
-        if (finder_ && notes.contains(key_of_search())) finder_->recall(recall);
+        if (finder_ != nullptr && notes.contains(key_of_search())) finder_->recall(recall);
         if (every_ > 0 && progress().step % every_ == 0) look();
     }
 
@@ -135,7 +135,7 @@ private:
     }
 
     [[nodiscard]] bool is_own(const std::string& field) const {
-        return finder_ && field == structure_field;
+        return finder_ != nullptr && field == structure_field;
     }
 
     [[nodiscard]] std::vector<std::string> tables() const {

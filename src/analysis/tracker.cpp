@@ -58,7 +58,8 @@ std::vector<Event> Tracker::follow(std::size_t structures, std::vector<Overlap> 
         if (!children.contains(earlier)) events.push_back({Event::Kind::death, earlier});
     }
     for (const Kin& kin : parents) {
-        const bool goes_on = kin.closest && children[kin.closest->earlier].closest == kin.closest;
+        const bool goes_on =
+            kin.closest != nullptr && children[kin.closest->earlier].closest == kin.closest;
         living_.push_back(goes_on ? kin.closest->earlier : fresh());
         if (kin.count == 0 && has_looked_) events.push_back({Event::Kind::birth, living_.back()});
     }

@@ -82,7 +82,7 @@ bool looks_like_case(std::string_view text) {
         const std::string_view line = trimmed(take_first_line(text));
         const bool is_heading = line.starts_with('[');
         const std::size_t end = line.find_first_of(is_heading ? "]" : "=.");
-        if (end == line.npos) continue;
+        if (end == std::string_view::npos) continue;
         if (std::ranges::count(keys, trimmed(line.substr(0, end).substr(is_heading ? 1 : 0))) > 0)
             return true;
     }

@@ -34,8 +34,8 @@ public:
     void read(const Quantity& quantity, const Item& entry) {
         if (quantity.fields.begin()->second < system_.first_own)
             expr::refuse(entry.key_place, "the conf has the boundaries of this field");
-        const bool is_by_axis =
-            entry.kind == Item::Kind::table && !entry.find("value") && !entry.find("gradient");
+        const bool is_by_axis = entry.kind == Item::Kind::table && entry.find("value") == nullptr &&
+                                entry.find("gradient") == nullptr;
         if (is_by_axis) entry.allow_only({"x", "y", "z", "value", "gradient"});
         for (int axis = 0; axis < 3; ++axis) {
             const Item* sides = is_by_axis ? entry.find(expr::component_name(1, axis)) : &entry;

@@ -211,7 +211,7 @@ private:
     }
 
     /// The evolved quantity that an entry's key names.
-    const Quantity& target_of(const Item& entry) const {
+    [[nodiscard]] const Quantity& target_of(const Item& entry) const {
         std::vector<std::string_view> names;
         for (const Quantity& quantity : quantities_) {
             if (quantity.fields.begin()->second >= system_.first_auxiliary) continue;
@@ -223,7 +223,8 @@ private:
                            suggestion(entry.key, names), alternatives(names)));
     }
 
-    Formulas formulas_for(const Quantity& quantity, const Value& value, const expr::Place& place) {
+    static Formulas formulas_for(const Quantity& quantity, const Value& value,
+                                 const expr::Place& place) {
         Formulas formulas;
         for (int part = 0; part < std::ssize(value.parts); ++part) {
             if (quantity.fields.contains(part)) {

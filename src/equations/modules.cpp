@@ -53,7 +53,7 @@ int live_values_of(const std::vector<unsigned>& bits, int order, std::string_vie
 
 struct Writer {
     [[nodiscard]] WrittenStage write(const Formulas& results, Id limit, bool assigns) const {
-        const bool with_mhd = problem && !assigns;
+        const bool with_mhd = problem != nullptr && !assigns;
         expr::Coder coder(system.graph, corner_constants);
         const std::string rates = coder.statements(results);
         const std::string limits = limit == expr::no_node ? "" : coder.statements({{0, limit}});

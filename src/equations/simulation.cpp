@@ -41,7 +41,7 @@ double core_seconds(const Case& of_case) {
         system.limit == expr::no_node && system.dt_place
             ? schedule.end / system.longest_dt
             : 50.0 * static_cast<double>(std::ranges::max(system.whole().high));
-    const double steps = schedule.end == stencil::never ? stencil::never : likely_steps;
+    const double steps = schedule.end == stencil::never ? schedule.end : likely_steps;
     return seconds_per_value * of_case.modules->stage.live_values *
            static_cast<double>(system.whole().size()) *
            std::min(steps, static_cast<double>(schedule.steps.value_or(INT64_MAX)));

@@ -82,40 +82,38 @@ Id Graph::operation_on(Operation operation, const std::array<Id, 3>& operands) {
     return node.level == Level::literal ? literal(node.number) : find_or_add(node);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): each call has a negation fewer
-Id Graph::apply(Operation operation, Id a, Id b, Id c) {
-    const auto negated = [&](Id id) {
-        return nodes_[id].operation == OP_NEGATE ? nodes_[id].operands[0] : no_node;
-    };
-    if ((operation == OP_ADD || operation == OP_MULTIPLY) && a > b) std::swap(a, b);
+Id Graph::negated_in(Id id) const {
+    return nodes_[id].operation == OP_NEGATE ? nodes_[id].operands[0] : no_node;
+}
+
+Id Graph::shortcut(Operation operation, Id a, Id b, Id c) const {
     switch (operation) {
-        case OP_NEGATE:
-            if (negated(a) != no_node) return negated(a);
-            break;
-        case OP_ADD:
-            if (a == zero) return b;
-            if (negated(a) != no_node) return apply(OP_SUBTRACT, b, negated(a));
-            if (negated(b) != no_node) return apply(OP_SUBTRACT, a, negated(b));
-            break;
+        case OP_NEGATE: return negated_in(a);
+        case OP_ADD: return a == zero ? b : no_node;
         case OP_SUBTRACT:
             if (b == zero) return a;
-            if (a == zero) return apply(OP_NEGATE, b);
-            if (a == b) return zero;
-            break;
+            return a == b ? zero : no_node;
         case OP_MULTIPLY:
             if (a == zero) return zero;
             if (a == one) return b;
-            if (a == b && nodes_[a].operation == OP_SQRT) return nodes_[a].operands[0];
-            break;
-        case OP_DIVIDE:
-            if (b == one || (a == zero && b != zero)) return a;
-            break;
+            return a == b && nodes_[a].operation == OP_SQRT ? nodes_[a].operands[0] : no_node;
+        case OP_DIVIDE: return b == one || (a == zero && b != zero) ? a : no_node;
         case OP_IF:
             if (a == zero || b == c) return c;
-            if (a == one) return b;
-            break;
-        default: break;
+            return a == one ? b : no_node;
+        default: return no_node;
     }
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): each call has a negation fewer
+Id Graph::apply(Operation operation, Id a, Id b, Id c) {
+    if ((operation == OP_ADD || operation == OP_MULTIPLY) && a > b) std::swap(a, b);
+    if (const Id known = shortcut(operation, a, b, c); known != no_node) return known;
+    if (operation == OP_ADD && negated_in(a) != no_node)
+        return apply(OP_SUBTRACT, b, negated_in(a));
+    if (operation == OP_ADD && negated_in(b) != no_node)
+        return apply(OP_SUBTRACT, a, negated_in(b));
+    if (operation == OP_SUBTRACT && a == zero) return apply(OP_NEGATE, b);
     return operation_on(operation, {a, b, c});
 }
 

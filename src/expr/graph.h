@@ -93,6 +93,9 @@ private:
     using Key = std::tuple<Operation, std::array<Id, 3>, std::uint64_t, int, int, grid::Offset>;
 
     Id find_or_add(const Node& node);
+    [[nodiscard]] Id negated_in(Id id) const;
+    /// The node that already is the result, if an identity gives one.
+    [[nodiscard]] Id shortcut(Operation operation, Id a, Id b, Id c) const;
     Id operation_on(Operation operation, const std::array<Id, 3>& operands);
 
     std::vector<Node> nodes_;

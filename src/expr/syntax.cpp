@@ -58,9 +58,9 @@ public:
         std::size_t at = 0;
         for (const char c : text) {
             const bool is_blank = c == '\n' || c == '\t' || c == '\r';
-            const std::size_t found = is_blank ? written.npos : written.find(c, at);
-            offsets_.push_back(place.begin + (found == written.npos ? at : found));
-            if (found != written.npos) at = found + 1;
+            const std::size_t found = is_blank ? std::string_view::npos : written.find(c, at);
+            offsets_.push_back(place.begin + (found == std::string_view::npos ? at : found));
+            if (found != std::string_view::npos) at = found + 1;
         }
         offsets_.push_back(place.begin + (text.empty() ? written.size() / 2 : at));
     }

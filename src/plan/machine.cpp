@@ -139,8 +139,8 @@ Delivery Machine::deliver(std::span<const Transfer> transfers, int flits, bool w
             playback.learn(packet);
             // The way's own cycles give place to its physical latency.
             const int links = packet.hops + 1;
-            const auto cycles =
-                static_cast<double>(engine.now() - 1 - links - router_cycles * packet.hops);
+            const auto cycles = static_cast<double>(engine.now() - 1 - links -
+                                                    std::int64_t{router_cycles} * packet.hops);
             Delivery::Arrival& arrival = delivery.arrivals[packets.transfer_of[packet.payload]];
             arrival = {std::max(arrival.links, links),
                        std::max(arrival.bytes_until, cycles * flit_bytes)};

@@ -1,5 +1,6 @@
 """Saved files, as the programs that people open them with see them."""
 
+import json
 import shutil
 import time
 from xml.etree import ElementTree
@@ -13,7 +14,9 @@ from shock import DECK, RUN, SHAPES, contents, saved_fields
 def test_a_state_follows_openpmd(whorl, tmp_path):
     result = whorl.json(*RUN, "end_step=7", "--save", "a.h5")
     with h5py.File(tmp_path / "a.h5") as file:
-        assert {name: np.asarray(value).item() for name, value in file.attrs.items()} == {
+        attributes = {name: np.asarray(value).item() for name, value in file.attrs.items()}
+        assert json.loads(attributes.pop("whorlTraits"))["numbers"] == [["gamma", 1.4]]
+        assert attributes == {
             "openPMD": b"1.1.0",
             "openPMDextension": 0,
             "basePath": b"/data/%T/",

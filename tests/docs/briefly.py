@@ -27,6 +27,8 @@ def shortened(words):
         place = words.index("--steps")
         del words[place : place + 2]
     verb = words[0]
+    if verb == "plan":
+        words = ["AC_ngrid=96,96,96" if word.startswith("AC_ngrid") else word for word in words]
     if verb in ("run", "sweep"):
         words += MORE.get(words[1], [])
     if verb in ("run", "sweep", "balls") and "examples/mesh.cfg" not in words:

@@ -129,7 +129,7 @@ TEST(Case, RefusesBadCases) {
               "for all fields or for none"},
              {sound + "[boundaries]\nc.x = 'dirichlet'", "dirichlet", "{ value = 1 }"},
              {sound + "[boundaries]\nc.x = { value = 'y' }", "y", "must be constant"},
-             {head + "c = 'ddy(laplace(c))'\n" + walls, "ddy(laplace(c))",
+             {fmt::format("{}c = 'ddy(laplace(c))'\n{}", head, walls), "ddy(laplace(c))",
               "name that formula under [auxiliary]"},
              {"extends = 'absent.conf'", "absent.conf", "no such file"}}) {
         expect_refused(fault);

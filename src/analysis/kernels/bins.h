@@ -18,6 +18,7 @@ FUNCTION Deposit in_shell(const Binning* binning, Bead bead, GLOBAL const double
         squared += k * k;
     }
     const bool is_own_mirror = 2 * (binning->corner[0] + bead.at[0]) % binning->periods[0] == 0;
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings): the root is not negative
     const Deposit deposit = {(int)(square_root(squared) + 0.5),
                              (is_own_mirror ? 1 : 2) * (a[0] * b[0] + a[1] * b[1])};
     return deposit;

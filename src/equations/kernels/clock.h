@@ -8,5 +8,5 @@ KERNEL void close_case_step(double longest_dt, int step_taken, int count,
     const double limit = -max_of_groups(maxima, count, 1, scratch);
     if (item_id() != 0 || clock->halt != TICKING) return;
     *clock = moved_on(*clock, step_taken, limit < longest_dt ? limit : longest_dt,
-                      limit != -INFINITY, clock->end_time);
+                      limit != -(double)INFINITY, clock->end_time);
 }

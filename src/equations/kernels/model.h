@@ -35,6 +35,7 @@ FUNCTION void measure(const Model* model, const Site* site, const Point* p, real
     found[0] = -limit_of_dt(model, site, p);
 }
 
-#define apply_kick(model, site, size, table, next)
+FUNCTION void apply_kick(const Model* model, const Site* site, scalar size,
+                         GLOBAL const scalar* table, real* next) {}
 
 #endif

@@ -10,5 +10,5 @@
 
 #if LANES > 1
 #include "device/cpu/entry.h"
-EXPORT_KERNEL(advance_stage)
+EXPORT_KERNEL(advance_stage)  // NOLINT(misc-definitions-in-headers): this file is a module
 #endif

@@ -11,7 +11,7 @@
 
 FUNCTION real truth(mask condition) { return condition ? splat(1) : splat(0); }
 FUNCTION real infinite(void) { return splat(SCALAR(INFINITY)); }
-FUNCTION real undefined(void) { return infinite() - infinite(); }
+FUNCTION real undefined(void) { return infinite() + -infinite(); }
 FUNCTION real with_sign_of(real x, real magnitude) { return x < 0 ? -magnitude : magnitude; }
 
 FUNCTION real nearest_whole(real x) {

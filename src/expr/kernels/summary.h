@@ -5,7 +5,7 @@
 #include "expr/kernels/operations.h"
 
 FUNCTION Summary empty_summary(void) {
-    const Summary summary = {empty_sum(), INFINITY, -INFINITY};
+    const Summary summary = {empty_sum(), (double)INFINITY, -(double)INFINITY};
     return summary;
 }
 

@@ -14,7 +14,7 @@ FUNCTION double group_max(double value, LOCAL double* scratch) {
 /// Of one of the `measures` that each of `count` groups has left. Valid in item 0.
 FUNCTION double max_of_groups(GLOBAL const double* first, int count, int measures,
                               LOCAL double* scratch) {
-    double most = -INFINITY;
+    double most = -(double)INFINITY;
     for (int n = item_id(); n < count; n += GROUP_SIZE) most = greater(most, first[n * measures]);
     return group_max(most, scratch);
 }
