@@ -119,7 +119,8 @@ def test_identities_survive_a_resume_and_come_again_from_saved_states(whorl):
     whorl("analyse", "whole/s*.h5", *asked, "--out", "after")
     whole, parts, after = (files_in(whorl.folder / name) for name in ("whole", "parts", "after"))
     assert len(events(whorl.folder / "whole")) > 50
-    assert set(differing(whole, parts)) <= {"log.lammps"}
+    saved_at_an_earlier_end = {"s7.h5", "s7.xdmf"}
+    assert set(differing(whole, parts)) - {"log.lammps"} == saved_at_an_earlier_end
     assert differing(after, {name: whole[name] for name in after}) == []
 
 

@@ -55,7 +55,7 @@ def test_gray_scott_s_ripples_grow_at_turing_s_rate(whorl):
         [v**2, 1e-5 * laplacian + 2 * u * v - feed - kill],
     ]
     rates, modes = np.linalg.eig(jacobian)
-    rate, mode = rates.max(), modes[:, rates.argmax()]
+    rate, mode = rates.max(), modes[:, rates.argmax()].real
     assert rate.real > 0 == rate.imag
     ripple = f"1e-7 * cos({wavenumber} * x)"
     start = [f"initial.u={u} + {mode[0]} * {ripple}", f"initial.v={v} + {mode[1]} * {ripple}"]
