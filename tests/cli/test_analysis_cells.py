@@ -112,7 +112,8 @@ def test_two_blobs_merge_and_split(whorl, ranks):
     fields = { a = "scalar", b = "scalar" }
     time = { end = 5, dt = 0.05 }
     equations = { a = "-ddx(a)", b = "ddx(b)" }
-    initial = { a = "exp(-(x - 9.5)^2 / 0.8 - (y - 2)^2)", b = "exp(-(x - 2.5)^2 / 0.4 - (y - 2)^2)" }
+    initial.a = "exp(-(x - 9.5)^2 / 0.8 - (y - 2)^2)"
+    initial.b = "exp(-(x - 2.5)^2 / 0.4 - (y - 2)^2)"
     """
     visitor = "(0.4 < t < 1.1 and norm([x - 6, y - 5]) < 0.5)"
     run = ("run", written(whorl, case), "--find", f"a + b > 0.5 or {visitor}", "--every", 5)

@@ -135,6 +135,18 @@ def test_keeps_proportions_and_tells_the_value_under_the_pointer(whorl, page):
         until(lambda: page.text("probe").startswith("energy = 2.5"))
 
 
+def test_gives_each_structure_a_colour(whorl, page):
+    three_stripes = ("--find", "abs(abs(x - 2) - 1.5) > 0.5", "--every", 1)
+    deck = ROOT / "tests/support/shock.in"
+    with watching(whorl, "run", deck, *three_stripes, "--steps", 0, "--view") as run:
+        page.open(run)
+        Select(page.element("field")).select_by_visible_text("structure")
+        until(lambda: page.painted()["colours"] == 3)
+        page.point_at_centre().perform()
+        until(lambda: page.text("probe").startswith("structure = 2"))
+        assert page.complaints() == []
+
+
 def test_keeps_the_axes_in_a_closer_look(whorl, page):
     with watching(whorl, *RUNS["hydro"], "--view") as run:
         page.open(run)
