@@ -1,5 +1,6 @@
 """Predictions for many ranks."""
 
+import itertools
 import math
 import os
 from pathlib import Path
@@ -42,12 +43,15 @@ def one(*arguments, **options):
 def test_messages_and_bytes_are_those_of_a_real_run(whorl, run, blocks):
     ranks = math.prod(map(int, blocks.split("x")))
     row = one(whorl, run, ranks, options=("--cell-ns", 1, "--decomposition", blocks))
-    # A case also exchanges its ghosts once after each batch. Both runs have two of those.
     real = ("run", *run, "--device", "cpu", "--threads", 1, "--decomposition", blocks)
     quiet = ["AC_save_steps=0"] if run[0] == DYED else []
-    short, long = (whorl.on(ranks).json(*real, *quiet, "--steps", n)["ranks"] for n in (2, 3))
+    counts = [whorl.on(ranks).json(*real, *quiet, "--steps", n)["ranks"] for n in (1, 2, 3)]
     for key in ("halo_messages", "halo_bytes"):
-        assert row[key] == long[key] - short[key] > 0
+        second, third = (later[key] - earlier[key] for earlier, later in itertools.pairwise(counts))
+        # A case also exchanges its ghosts after each batch. The second step begins one, and so
+        # does the third if steps are very slow.
+        has_own_batch = run[0] in (DYED, PLUME) and third == second
+        assert 0 < row[key] < third if has_own_batch else row[key] == third > 0
 
 
 @pytest.mark.parametrize(
