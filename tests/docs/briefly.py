@@ -29,6 +29,7 @@ def shortened(words):
     verb = words[0]
     if verb == "plan":
         words = ["AC_ngrid=96,96,96" if word.startswith("AC_ngrid") else word for word in words]
+        words += ["--flits", "30"]
     if verb in ("run", "sweep"):
         words += MORE.get(words[1], [])
     if verb in ("run", "sweep", "balls") and "examples/mesh.cfg" not in words:
