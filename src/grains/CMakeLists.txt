@@ -25,3 +25,5 @@ whorl_add_kernels(TARGET whorl_grains NAME grains_totals SOURCE grains/kernels/t
     KERNELS total_grains total_parts)
 whorl_add_kernels(TARGET whorl_grains NAME grains_sprites SOURCE grains/kernels/sprites.h NO_VECTORS
     KERNELS count_sprites pick_sprites)
+
+include(measure/sources.cmake)

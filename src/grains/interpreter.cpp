@@ -14,7 +14,7 @@ const std::vector<Command>& all_commands() {
         std::vector<Command> commands;
         for (const auto table :
              {flow_commands(), box_commands(), particle_commands(), group_commands(),
-              state_commands(), force_commands(), output_commands()}) {
+              state_commands(), force_commands(), output_commands(), measure_commands()}) {
             commands.insert(commands.end(), table.begin(), table.end());
         }
         std::ranges::sort(commands, {}, &Command::name);

@@ -36,6 +36,7 @@ std::span<const Command> group_commands();
 std::span<const Command> state_commands();
 std::span<const Command> force_commands();
 std::span<const Command> output_commands();
+std::span<const Command> measure_commands();
 
 // What several commands parse.
 

@@ -5,6 +5,7 @@
 
 #include "grains/commands/command.h"
 #include "grains/commands/pour.h"
+#include "grains/measure/commands.h"
 #include "grains/script/names.h"
 
 namespace whorl::grains {
@@ -99,6 +100,7 @@ Action parse_reset_timestep(Arguments& arguments) {
         world.mark_time();
         world.step = world.marked_step = step;
         for (Dump& dump : world.dumps) dump.last_step.reset();
+        reschedule_meters(world);
     };
 }
 
@@ -219,10 +221,12 @@ Action parse_fix(Arguments& arguments) {
                        }},
                       {"addforce", [&] { make = parse_force(arguments, FIX_ADD_FORCE); }},
                       {"setforce", [&] { make = parse_force(arguments, FIX_SET_FORCE); }},
-                      {"balance", [&] {
+                      {"balance",
+                       [&] {
                            make = always(std::monostate());
                            arguments.skip_rest();
-                       }}});
+                       }}},
+                     meter_styles(arguments, id, make));
     return [=](Session& session) {
         World& world = session.world;
         auto old = std::ranges::find(world.fixes, id, &Fix::id);
@@ -242,6 +246,7 @@ Action parse_fix(Arguments& arguments) {
 Action parse_unfix(Arguments& arguments) {
     return [id = arguments.word("the ID")](Session& session) {
         session.world.fixes.erase(with_id(session.world.fixes, id, "fix"));
+        remove_meter(session.world, id);
     };
 }
 

@@ -9,6 +9,7 @@
 #include "core/resumable.h"
 #include "grains/engine/borders.h"
 #include "grains/engine/contacts.h"
+#include "grains/engine/editing.h"
 #include "grains/engine/margin.h"
 #include "grains/engine/sprites.h"
 #include "grains/engine/stepper.h"
@@ -61,6 +62,12 @@ public:
     /// In the middle of the present step: they take part in its forces and its second kick. All
     /// ranks give all of them.
     void insert(std::span<const Particle> particles);
+    /// The grains of a group within `bounds`, in the middle of the present step: they have moved,
+    /// their velocities are half a step behind, and they have no forces. This rank's range of them.
+    [[nodiscard]] Particles read_midway(const Territory& bounds, Groups group);
+    /// Gives some that were just read their groups, before the present step's forces. A grain that
+    /// is left in no group is gone.
+    void regroup(Particles particles);
 
     /// This rank's range of the ids.
     [[nodiscard]] Particles read();
@@ -130,6 +137,7 @@ private:
     Stepper stepper_;
     Totaller totaller_;
     std::optional<SpritePicker> sprite_picker_;
+    std::optional<Editor> editor_;
     device::Buffer<Beat> beats_;
     device::Buffer<ForceFix> fixes_;
 

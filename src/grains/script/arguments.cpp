@@ -86,8 +86,9 @@ std::vector<std::string> Arguments::rest(std::string_view what) {
     return words;
 }
 
-void Arguments::branch(std::string_view what, Branches branches) {
-    branches.begin()[choice(what, column_of(branches, &Branch::word))].read();
+void Arguments::branch(std::string_view what, Branches branches, std::vector<Branch> more) {
+    more.insert(more.begin(), branches);
+    more[choice(what, column_of(more, &Branch::word))].read();
 }
 
 void Arguments::keywords(Branches branches) {

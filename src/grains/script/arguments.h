@@ -63,7 +63,7 @@ public:
     std::vector<std::string> rest(std::string_view what);
     void skip_rest() { next_ = words_.size(); }
 
-    void branch(std::string_view what, Branches branches);
+    void branch(std::string_view what, Branches branches, std::vector<Branch> more = {});
     /// Up to the end of the line.
     void keywords(Branches branches);
     /// Refuses a word that is left over.

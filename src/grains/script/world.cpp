@@ -15,6 +15,7 @@ void World::keep(Archive& archive) {
     archive("fixes", fixes)("keeps_pairs", keeps_pairs)("kept_walls", kept_walls)("dt", dt);
     archive("step", step)("marked_step", marked_step)("marked_time", marked_time)("run", run);
     archive("computes", computes)("thermo", thermo)("thermo_every", thermo_every)("dumps", dumps);
+    archive("measurements", measurements);
 }
 
 }  // namespace whorl::grains

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "grains/measure/measurements.h"
 #include "grains/model/bed.h"
 #include "grains/model/fix.h"
 #include "grains/model/lattice.h"
@@ -25,21 +26,6 @@ inline constexpr auto all_units = std::to_array<Units>({{"lj", 1, 0.005, 0.3},
                                                         {"cgs", 1.3806504e-16, 1e-8, 0.1},
                                                         {"micro", 1.3806504e-8, 2, 0.1},
                                                         {"nano", 0.013806504, 0.00045, 0.1}});
-
-struct Compute {
-    enum class Style { ke, erotate, temp, temp_sphere };
-
-    void keep(Archive& archive) {
-        archive("style", style)("group", group)("extra_freedoms", extra_freedoms);
-        archive("is_dynamic", is_dynamic)("count_in_run", count_in_run);
-    }
-
-    Style style = Style::temp;
-    Groups group = GROUP_ALL;
-    std::optional<double> extra_freedoms{};  ///< that are taken off; by default the dimensions
-    bool is_dynamic = false;                 ///< else a run keeps the count that it began with
-    std::optional<double> count_in_run{};
-};
 
 /// Of the run that is going on, or of the last.
 struct RunSpan {
@@ -98,6 +84,7 @@ struct World {
     RunSpan run;
 
     std::map<std::string, Compute> computes{{"thermo_temp", {}}};
+    Measurements measurements;
     Thermo thermo;
     std::int64_t thermo_every = 0;
     std::vector<Dump> dumps;

@@ -1,0 +1,1 @@
+target_sources(whorl_grains PRIVATE measure/meter_commands.cpp)
