@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "grains/measure/meters.h"
 #include "grains/script/quantities.h"
 #include "grains/setup.h"
 
@@ -31,9 +32,9 @@ Run::Run(Session& session, const RunOrder& order, Series& series)
       where_(order.where) {
     begin_span(world_, order);
     session_.box_may_lag = true;
-    if (order.sets_up || session_.rules_have_changed) set_up();
-    for (auto& [id, compute] : world_.computes)
-        compute.count_in_run = world_.bed.count(compute.group);
+    const bool sets_up = order.sets_up || session_.rules_have_changed;
+    if (sets_up) set_up();
+    open_meters(session_, sets_up);
 
     print_memory();
     write_row(true);
@@ -45,6 +46,7 @@ Run::Run(Session& session, Series& series)
     : session_(session), world_(session.world), engine_(*session.engine), series_(series) {}
 
 void Run::set_up() {
+    foresee_dynamic_groups(world_);
     Rules rules = rules_of(session_);
     if (const auto warning = time_step_warning(session_, rules))
         session_.files.warn(located(where_, *warning));
@@ -53,6 +55,7 @@ void Run::set_up() {
     world_.keeps_pairs = true;
     world_.kept_walls = ~0U;
     session_.rules_have_changed = false;
+    choose_dynamic_groups(session_, true);
 }
 
 void Run::go_on_with(Particles particles) {
@@ -90,7 +93,7 @@ void Run::print_memory() {
 }
 
 std::int64_t Run::steps_to_next_event() const {
-    std::int64_t steps = steps_left();
+    std::int64_t steps = next_metered_step(world_, world_.run.last) - world_.step;
     const auto until_multiple = [&](std::int64_t every) {
         if (every > 0) steps = std::min(steps, every - world_.step % every);
     };
@@ -123,22 +126,36 @@ void Run::check_particles() {
     throw Error("lost_particles", message + "; 'thermo_modify lost ignore' lets particles leave");
 }
 
-void Run::pour() {
-    for (Fix& fix : world_.fixes) {
-        if (fix.next_batch() != world_.step) continue;
-        auto& pour = std::get<Pour>(fix.what);
-        const std::int64_t wanted = std::min(pour.batch_size(), pour.remaining());
-        check_room_for(static_cast<double>(wanted));
-        const Particles batch = pour.take_batch(engine_.places(), world_.box.periods(), world_.dt,
-                                                engine_.largest_id(), world_.bed.ranks());
-        world_.bed.insert_in_run(batch);
-        if (std::ssize(batch) < wanted) {
-            session_.files.warn(
-                located(where_, fmt::format("the fix {} finds room for fewer particles than it "
-                                            "should pour; the others come later",
-                                            fix.id)));
-        }
+void Run::pour(Fix& fix) {
+    auto& pour = std::get<Pour>(fix.what);
+    const std::int64_t wanted = std::min(pour.batch_size(), pour.remaining());
+    check_room_for(static_cast<double>(wanted));
+    const Particles batch = pour.take_batch(engine_.places(), world_.box.periods(), world_.dt,
+                                            engine_.largest_id(), world_.bed.ranks());
+    world_.bed.insert_in_run(batch);
+    if (std::ssize(batch) < wanted) {
+        session_.files.warn(
+            located(where_, fmt::format("the fix {} finds room for fewer particles than it "
+                                        "should pour; the others come later",
+                                        fix.id)));
     }
+}
+
+void Run::act_midway() {
+    choose_dynamic_groups(session_, false);
+    for (Fix& fix : world_.fixes) {
+        if (fix.next_batch() == world_.step) pour(fix);
+        meter_midway(fix, session_);
+    }
+    session_.box_may_lag = true;
+}
+
+void Run::measure() {
+    if (!has_due_meter(world_)) return;
+    engine_.check_forces();
+    check_particles();
+    world_.run.seconds = world_.bed.ranks().broadcast(seconds());
+    meter_end_of_step(session_);
 }
 
 void Run::write_row(bool with_heading) {
@@ -164,7 +181,8 @@ void Run::advance(std::int64_t steps) {
         work_ += static_cast<double>(taken) * static_cast<double>(engine_.population());
         session_.box_may_lag = true;
         check_particles();
-        pour();
+        act_midway();
+        measure();
         const bool is_due = world_.thermo_every > 0 && world_.step % world_.thermo_every == 0;
         if (is_due || steps_left() == 0) write_row();
         if (std::ranges::any_of(world_.dumps,
@@ -187,7 +205,7 @@ void Run::close() {
                     "neighbors = {}\nNeighbor list builds = {}\n",
                     world_.run.seconds, world_.bed.ranks().count(), world_.step - world_.run.first,
                     world_.bed.count(GROUP_ALL), engine_.listed_pairs(), engine_.rebuilds()));
-    for (auto& [id, compute] : world_.computes) compute.count_in_run.reset();
+    close_meters(world_);
 }
 
 }  // namespace whorl::grains

@@ -10,7 +10,7 @@ namespace whorl::grains {
 /// Sets the world's span of steps, and the step of each pour's next batch.
 void begin_span(World& world, const RunOrder& order);
 
-/// One `run` command: its steps, its insertions and its output.
+/// One `run` command: its steps, its insertions, its meters and its output.
 class Run {
 public:
     /// Lists the pairs and writes the output of the first step.
@@ -42,7 +42,10 @@ private:
     [[nodiscard]] double seconds() const { return earlier_seconds_ + watch_.seconds(); }
     void print_memory();
     void check_particles();
-    void pour();
+    void pour(Fix& fix);
+    /// Between the move of a step and its forces.
+    void act_midway();
+    void measure();
     void write_row(bool with_heading = false);
 
     Session& session_;

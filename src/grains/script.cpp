@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "grains/interpreter.h"
+#include "grains/measure/meters.h"
 #include "grains/run.h"
 #include "grains/script/quantities.h"
 #include "grains/setup.h"
@@ -27,11 +28,13 @@ double particles_to_pour(const World& world) {
 void rehearse_run(const RunOrder& order, Session& session) {
     World& world = session.world;
     begin_span(world, order);
+    foresee_dynamic_groups(world);
     rules_of(session);
 
-    world.bed.edit() = {};
+    world.bed.skip_run();
     session.is_ahead = true;
     session.line_is_guess = true;
+    rehearse_meters(session);
     Quantities(session).thermo_row();
     for (Dump& dump : world.dumps) write_dump(dump, session);
     world.step = world.run.last;

@@ -88,6 +88,14 @@ Selection by_variable(Arguments& arguments) {
     };
 }
 
+void print_group(const std::string& name, Session& session) {
+    const Groups group = session.group(name);
+    session.files.print(
+        session.world.measurements.is_dynamic(group)
+            ? fmt::format("dynamic group {} defined\n", name)
+            : fmt::format("{} atoms in group {}\n", session.world.bed.count(group), name));
+}
+
 void add_to_group(const std::string& name, const Selection& selection, Session& session) {
     const Groups group = session.make_group(name);
     Quantities quantities(session);
@@ -97,8 +105,46 @@ void add_to_group(const std::string& name, const Selection& selection, Session& 
     std::transform(seen.begin(), seen.end(), chosen.begin(), std::cref(joins));
     Particles& particles = session.world.bed.edit();
     for (std::size_t n = 0; n < particles.size(); ++n) particles[n].groups |= chosen[n] ? group : 0;
-    session.files.print(
-        fmt::format("{} atoms in group {}\n", session.world.bed.count(group), name));
+    print_group(name, session);
+}
+
+void stop_choosing(Groups group, World& world) {
+    std::erase_if(world.measurements.dynamic_groups,
+                  [&](const DynamicGroup& dynamic) { return dynamic.group == group; });
+}
+
+bool is_parent(Groups group, const World& world) {
+    return std::ranges::count(world.measurements.dynamic_groups, group, &DynamicGroup::parent) > 0;
+}
+
+Action parse_dynamic_group(Arguments& arguments, const std::string& name) {
+    const std::string parent = arguments.word("the parent group");
+    if (name == "all" || name == parent)
+        arguments.refuse("a dynamic group can be neither all nor its own parent");
+    DynamicGroup dynamic;
+    arguments.keywords({{"region", [&] { dynamic.region = arguments.word("the region"); }},
+                        {"var", [&] { dynamic.variable = arguments.name("the variable"); }},
+                        {"every", [&] { dynamic.every = arguments.integer("every", 1); }}});
+    return [=](Session& session) {
+        World& world = session.world;
+        DynamicGroup made = dynamic;
+        made.parent = session.group(parent);
+        made.group = session.make_group(name);
+        if (world.measurements.is_dynamic(made.parent) || is_parent(made.group, world))
+            fault("the parent of a dynamic group must be static");
+        if (made.region) static_cast<void>(session.region(*made.region));
+        if (made.variable) static_cast<void>(session.variables.at(*made.variable));
+        stop_choosing(made.group, world);
+        world.measurements.dynamic_groups.push_back(made);
+        print_group(name, session);
+    };
+}
+
+Action make_static(const std::string& name) {
+    return [=](Session& session) {
+        stop_choosing(session.make_group(name), session.world);
+        print_group(name, session);
+    };
 }
 
 void empty_group(const std::string& name, bool deletes, Session& session) {
@@ -114,9 +160,11 @@ void empty_group(const std::string& name, bool deletes, Session& session) {
         std::ranges::count(world.dumps, group, &Dump::group) > 0 ||
         std::ranges::any_of(world.computes,
                             [&](const auto& c) { return c.second.group == group; }) ||
-        std::ranges::any_of(world.exclusions, is_excluded)) {
-        fault("the group {} is in use by a fix, a dump, a compute or an exclusion", name);
+        std::ranges::any_of(world.exclusions, is_excluded) || is_parent(group, world)) {
+        fault("the group {} is in use by a fix, a dump, a compute, an exclusion or a dynamic group",
+              name);
     }
+    stop_choosing(group, world);
     world.groups.erase(name);
 }
 
@@ -137,6 +185,7 @@ Action parse_group(Arguments& arguments) {
     Selection selection = [](Session& /*session*/, Quantities& /*quantities*/) -> Test {
         return [](const Particle& /*particle*/) { return false; };
     };
+    Action other;
     arguments.branch("style",
                      {{"type", [&] { selection = by_number<&Particle::type>(arguments); }},
                       {"id", [&] { selection = by_number<&Particle::id>(arguments); }},
@@ -145,8 +194,10 @@ Action parse_group(Arguments& arguments) {
                       {"union", [&] { selection = by_groups(arguments, in_any); }},
                       {"intersect", [&] { selection = by_groups(arguments, in_all); }},
                       {"subtract", [&] { selection = by_groups(arguments, in_first_only); }},
-                      {"empty", [] {}}});
-    return std::bind_front(add_to_group, name, selection);
+                      {"empty", [] {}},
+                      {"dynamic", [&] { other = parse_dynamic_group(arguments, name); }},
+                      {"static", [&] { other = make_static(name); }}});
+    return other ? other : std::bind_front(add_to_group, name, selection);
 }
 
 constexpr auto group_table = std::to_array<Command>({{"group", Command::in_box, parse_group}});

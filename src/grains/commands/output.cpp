@@ -1,9 +1,10 @@
-// Thermo output, computes, dumps, data files, messages and the log.
+// Thermo output, dumps, data files, messages and the log.
 #include <algorithm>
 #include <filesystem>
 #include <memory>
 
 #include "grains/commands/command.h"
+#include "grains/measure/commands.h"
 #include "grains/model/attributes.h"
 #include "grains/script/keywords.h"
 #include "grains/script/names.h"
@@ -58,22 +59,26 @@ Action parse_thermo(Arguments& arguments) {
     };
 }
 
-bool is_reference(std::string_view word, std::string_view prefix) {
-    return word.starts_with(prefix) && std::ranges::all_of(word, is_name_letter);
-}
-
 Action parse_thermo_style(Arguments& arguments) {
     Thermo thermo;
     thermo.is_custom = arguments.choice("style", {"one", "custom"}) == 1;
     if (thermo.is_custom) thermo.columns = arguments.rest("a keyword");
+    bool has_wildcard = false;
     for (const std::string& name : thermo.columns) {
-        if (!is_reference(name, "c_") && !is_reference(name, "v_")) thermo_keyword(name);
+        if (is_reference(name)) {
+            has_wildcard |= Reference::from(name).range.has_value();
+        } else if (!is_variable(name)) {
+            thermo_keyword(name);
+        }
     }
     return [=](Session& session) {
         if (session.world.thermo.is_modified) {
             session.files.warn("thermo_style undoes the thermo_modify before it, as in LAMMPS");
         }
         session.world.thermo = thermo;
+        if (!has_wildcard) return;  // Then its computes may still follow.
+        session.world.thermo.columns =
+            Quantities(session).sources().expanded(thermo.columns, Use::number);
     };
 }
 
@@ -97,54 +102,8 @@ Action parse_thermo_modify(Arguments& arguments) {
     };
 }
 
-Action parse_compute(Arguments& arguments) {
-    const std::string id = arguments.name("the ID");
-    const std::string group = arguments.word("the group");
-    arguments.drop_suffix();
-    const auto style = static_cast<Compute::Style>(
-        arguments.choice("style", {"ke", "erotate/sphere", "temp", "temp/sphere"}));
-    return [=](Session& session) {
-        if (!session.world.computes.emplace(id, Compute{style, session.group(group)}).second) {
-            fault("the compute {0} exists; 'uncompute {0}' removes it", id);
-        }
-    };
-}
-
-Action parse_compute_modify(Arguments& arguments) {
-    const std::string id = arguments.word("the ID");
-    Edits<Compute> edits;
-    const auto parse_dynamic = [&] {
-        edits.set(&Compute::is_dynamic, arguments.yes_or_no("dynamic/dof"));
-    };
-    const auto parse_extra = [&] {
-        edits.set(&Compute::extra_freedoms, arguments.real("extra/dof"));
-    };
-    arguments.keywords({{"dynamic/dof", parse_dynamic},
-                        {"dynamic", parse_dynamic},
-                        {"extra/dof", parse_extra},
-                        {"extra", parse_extra}});
-    return [=](Session& session) {
-        edits.apply(named(session.world.computes, id, "compute"), session);
-    };
-}
-
-Action parse_uncompute(Arguments& arguments) {
-    const std::string id = arguments.word("the ID");
-    if (id == "thermo_temp") arguments.refuse("thermo output needs thermo_temp");
-    return [=](Session& session) {
-        named(session.world.computes, id, "compute");
-        session.world.computes.erase(id);
-    };
-}
-
-std::string parse_column(Arguments& arguments) {
-    if (is_reference(arguments.peek(), "v_")) return arguments.word("a variable");
-    const auto names = attribute_names();
-    return std::string(names[arguments.choice("attribute", names)]);
-}
-
 Dump::Style parse_dump_style(Arguments& arguments) {
-    return static_cast<Dump::Style>(arguments.choice("style", {"atom", "custom", "xyz"}));
+    return static_cast<Dump::Style>(arguments.choice("style", {"atom", "custom", "xyz", "local"}));
 }
 
 /// The file and the columns.
@@ -156,30 +115,44 @@ void parse_dump_target(Arguments& arguments, Dump::Style style, Edits<Dump>& edi
     }
     std::ranges::replace(file, '%', '0');  // the one process
     std::vector<std::string> columns;
-    while (style == Dump::Style::custom &&
-           (columns.empty() || (!arguments.is_done() && arguments.peek() != "modify"))) {
-        columns.push_back(parse_column(arguments));
+    const bool is_local = style == Dump::Style::local;
+    if (style == Dump::Style::custom)
+        columns = parse_inputs(arguments, attribute_names(), {"modify"});
+    if (is_local) {
+        columns = parse_inputs(arguments, std::array<std::string_view, 1>{"index"}, {"modify"});
+        if (std::ranges::any_of(columns, is_variable) ||
+            std::ranges::none_of(columns, is_reference))
+            arguments.refuse("the style local takes the columns of computes, and index with them");
     }
     edits.set(&Dump::style, style);
     edits.set(&Dump::file_name, file);
-    edits.set(&Dump::columns, columns);
+    edits.push_back([=](Dump& dump, Session& session) {
+        dump.columns =
+            Quantities(session).sources().expanded(columns, is_local ? Use::pairs : Use::particles);
+    });
 }
 
 void parse_threshold(Arguments& arguments, Edits<Dump>& edits) {
     if (arguments.accept("none"))
         return edits.set(&Dump::thresholds, std::vector<Dump::Threshold>());
-    const std::string column = parse_column(arguments);
+    const std::string column = parse_input(arguments, attribute_names());
     const auto test = accept_comparison(arguments, "the threshold");
     if (!test) arguments.setting("the comparison").refuse("<, <=, >, >=, == or !=");
-    edits.push_back([=](Dump& dump, Session& /*session*/) {
-        dump.thresholds.push_back({column, *test});
+    edits.push_back([=](Dump& dump, Session& session) {
+        if (dump.style == Dump::Style::local) fault("a dump local has no thresh");
+        for (const std::string& one :
+             Quantities(session).sources().expanded({&column, 1}, Use::particles))
+            dump.thresholds.push_back({one, *test});
     });
 }
 
 void parse_dump_keywords(Arguments& arguments, Edits<Dump>& edits) {
     const auto parse_region = [&] {
         edits.push_back([name = arguments.word("the region")](Dump& dump, Session& session) {
-            dump.region = name == "none" ? std::nullopt : std::optional(session.region(name));
+            if (dump.style == Dump::Style::local) fault("a dump local has no region");
+            dump.nameless_region.reset();
+            dump.region = name == "none" ? std::nullopt : std::optional(name);
+            if (dump.region) static_cast<void>(session.region(name));
         });
     };
     const auto always_so = [&] { arguments.yes_or_no("the value"); };
@@ -199,6 +172,7 @@ void parse_dump_keywords(Arguments& arguments, Edits<Dump>& edits) {
                         {"time", flag(&Dump::writes_time)},
                         {"scale", flag(&Dump::is_scaled)},
                         {"image", flag(&Dump::has_images)},
+                        {"label", [&] { edits.set(&Dump::label, arguments.word("the label")); }},
                         {"region", parse_region},
                         {"thresh", [&] { parse_threshold(arguments, edits); }},
                         {"flush", always_so},
@@ -310,9 +284,6 @@ constexpr auto output_table = std::to_array<Command>({
     {"thermo", Command::aside, parse_thermo},
     {"thermo_style", Command::setting, parse_thermo_style},
     {"thermo_modify", Command::aside, parse_thermo_modify},
-    {"compute", Command::in_box, parse_compute},
-    {"compute_modify", Command::aside, parse_compute_modify},
-    {"uncompute", Command::aside, parse_uncompute},
     {"dump", Command::aside, parse_dump},
     {"dump_modify", Command::aside, parse_dump_modify},
     {"undump", Command::aside, parse_undump},

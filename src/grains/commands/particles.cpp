@@ -302,7 +302,7 @@ Action parse_delete_atoms(Arguments& arguments) {
     bool renumbers = true;
     arguments.keywords({{"compress", [&] { renumbers = arguments.yes_or_no("compress"); }}});
     return [=](Session& session) {
-        const Region* region = by_region ? &session.region(name) : nullptr;
+        const auto region = by_region ? std::optional(session.region(name)) : std::nullopt;
         const Groups group = by_region ? 0 : session.group(name);
         Particles& all = session.world.bed.edit();
         Ranks& ranks = session.world.bed.ranks();

@@ -1,17 +1,26 @@
-// What the commands `fix`, `unfix` and `reset_timestep` do for meters: the fixes that measure. Each
-// has a plain entry in the world's fixes too, which gives it its ID, its group and its turn.
+// What other commands need of those that measure.
 #pragma once
 
 #include "grains/commands/pour.h"
 
 namespace whorl::grains {
 
-/// Each reads the words after its style, and sets `make`.
+/// The fix styles that make meters. Each reads the words after it, and sets `make`.
 std::vector<Arguments::Branch> meter_styles(Arguments& arguments, const std::string& id,
                                             FixMaker& make);
 /// If the fix is one.
 void remove_meter(World& world, const std::string& id);
 /// After the step has been set anew.
 void reschedule_meters(World& world);
+
+/// Takes the next word if it is `v_name` or a reference, which may have a wildcard.
+std::optional<std::string> accept_input(Arguments& arguments);
+/// The same, or else one of the `names`.
+std::string parse_input(Arguments& arguments, Words names);
+/// At least one, up to a word that is one of the `keywords`.
+std::vector<std::string> parse_inputs(Arguments& arguments, Words names,
+                                      std::initializer_list<std::string_view> keywords);
+/// Throws Fault unless the variables among them exist.
+void check_variables(std::span<const std::string> inputs, Session& session);
 
 }  // namespace whorl::grains

@@ -6,7 +6,6 @@
 #include "core/pooled.h"
 #include "device/capacity.h"
 #include "grains/fault.h"
-#include "grains/model/region.h"
 
 namespace whorl::grains {
 
@@ -39,7 +38,7 @@ const Particles& Bed::view() {
 
 Particles& Bed::edit() {
     static_cast<void>(view());
-    engine_is_current_ = false;
+    engine_is_current_ = is_as_run_left_it_ = false;
     census_.reset();
     return *host_;
 }
@@ -84,7 +83,7 @@ void Bed::keep(Archive& archive) {
     archive("census", census_);
     if (!archive.is_reading()) return;
     host_.reset();
-    engine_is_current_ = true;
+    engine_is_current_ = is_as_run_left_it_ = true;
 }
 
 Engine& Bed::engine() {
@@ -97,12 +96,51 @@ Engine& Bed::hand_over() {
     static_cast<void>(census());
     Engine& current = engine();
     host_.reset();
+    is_as_run_left_it_ = true;
     return current;
 }
 
 void Bed::insert_in_run(std::span<const Particle> particles) {
     hand_over().insert(particles);
     for (const Particle& particle : particles) census_->add(particle);
+}
+
+Particles Bed::midway(Groups group) {
+    return engine().read_midway({{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}, {HUGE_VAL, HUGE_VAL, HUGE_VAL}},
+                                group);
+}
+
+Particles Bed::midway(const Region& region, Groups group) {
+    // The region decides about those on its surface.
+    Territory bounds{};
+    for (int axis = 0; axis < 3; ++axis) {
+        const double low = region.bounds.low[axis];
+        const double high = region.bounds.high[axis];
+        bounds.low[axis] = low - 1e-12 * std::abs(low);
+        bounds.high[axis] = std::nextafter(high + 1e-12 * std::abs(high), HUGE_VAL);
+    }
+    Particles near = engine().read_midway(bounds, group);
+    std::erase_if(near, [&](const Particle& p) { return !region.contains(p.position); });
+    return near;
+}
+
+void Bed::regroup_in_run(Particles particles) {
+    if (ranks_->sum(particles.size()) > 0) hand_over().regroup(std::move(particles));
+}
+
+void Bed::foresee_joining(Groups group, Groups parent) {
+    Census::Class least{endless, endless};
+    for (const auto& [groups, like] : census().classes) {
+        if ((groups & parent) == 0) continue;
+        least = {std::min(least.least_radius, like.least_radius),
+                 std::min(least.least_mass, like.least_mass)};
+    }
+    note_class(*census_, GROUP_ALL | parent | group, least);
+}
+
+void Bed::skip_run() {
+    edit() = {};
+    is_as_run_left_it_ = true;
 }
 
 double Bed::count(Groups group) {

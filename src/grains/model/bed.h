@@ -6,7 +6,7 @@
 
 #include "grains/engine/by_id.h"
 #include "grains/engine/engine.h"
-#include "grains/model/box.h"
+#include "grains/model/region.h"
 
 namespace whorl::grains {
 
@@ -58,6 +58,19 @@ public:
     /// To open or advance a run.
     [[nodiscard]] Engine& hand_over();
     void insert_in_run(std::span<const Particle> particles);
+    /// In a run: those of a group as they are in the middle of the present step, without a copy of
+    /// the others. Their ranges of the ids are not those of `view`.
+    [[nodiscard]] Particles midway(Groups group);
+    [[nodiscard]] Particles midway(const Region& region, Groups group);
+    /// Some of those, with other groups. One that is in none is removed.
+    void regroup_in_run(Particles particles);
+    /// Lets the census reckon with any particle of `parent` being in `group`.
+    void foresee_joining(Groups group, Groups parent);
+    /// In a rehearsal, which has no particles from then on.
+    void skip_run();
+
+    /// Only then are its contacts known. A rehearsal has none.
+    [[nodiscard]] bool is_as_run_left_it() const { return is_as_run_left_it_; }
 
     [[nodiscard]] double count(Groups group);
     /// Of the centres. Empty without any.
@@ -71,7 +84,7 @@ private:
     Engine* engine_;
     Ranks* ranks_;
     std::optional<Particles> host_{std::in_place};
-    bool engine_is_current_ = false;
+    bool engine_is_current_ = false, is_as_run_left_it_ = false;
     std::optional<Census> census_;
 };
 

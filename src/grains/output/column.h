@@ -14,6 +14,14 @@ struct Column {
     std::function<double(const Particle&)> of;
     bool is_whole = false;
     bool is_formula = false;  ///< then only `evaluate` may call it
+    bool is_for_own = false;  ///< it knows only this rank's particles
+};
+
+/// A number for each of this rank's contacts within a group.
+struct PairColumn {
+    Groups group = GROUP_ALL;
+    bool is_whole = false;
+    std::vector<double> values{};
 };
 
 /// Row by row, for this rank's `particles`. A formula may draw random numbers or ask for any other

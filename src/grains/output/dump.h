@@ -21,12 +21,14 @@ struct Frame {
     const Box& box;
     std::int64_t step;
     double time;
+    std::optional<Region> region;  ///< the dump's, where it is now
     std::function<Column(const std::string&)> column;
+    std::function<PairColumn(const std::string&)> pair_column;
 };
 
 /// Its rows are always in the order of the ids.
 struct Dump {
-    enum class Style { atom, custom, xyz };
+    enum class Style { atom, custom, xyz, local };
     struct Threshold {
         void keep(auto& archive) { archive("column", column)("test", test); }
 
@@ -34,7 +36,7 @@ struct Dump {
         Comparison test;
     };
 
-    /// `custom` has its own.
+    /// `custom` and `local` have their own.
     [[nodiscard]] std::vector<std::string> column_names() const;
     [[nodiscard]] bool is_due(std::int64_t step, bool opens_run) const;
     /// In a check it only looks up the columns and names the file.
@@ -44,7 +46,8 @@ struct Dump {
         archive("id", id)("group", group)("style", style)("every", every)("file_name", file_name);
         archive("columns", columns)("formats", formats)("pad", pad)("delay", delay);
         archive("appends", appends)("writes_first", writes_first)("writes_time", writes_time);
-        archive("is_scaled", is_scaled)("has_images", has_images)("region", region);
+        archive("is_scaled", is_scaled)("has_images", has_images)("region_name", region);
+        archive("region", nameless_region)("label", label);
         archive("thresholds", thresholds)("last_step", last_step)("has_begun", has_begun);
     }
 
@@ -59,7 +62,9 @@ struct Dump {
     std::int64_t pad = 0, delay = 0;
     bool appends = false, writes_first = false, writes_time = false;
     bool is_scaled = true, has_images = false;  ///< of the style `atom`
-    std::optional<Region> region;
+    std::string label = "ENTRIES";              ///< of the style `local`
+    std::optional<std::string> region;
+    std::optional<Region> nameless_region;  ///< as older checkpoints have it
     std::vector<Threshold> thresholds;
 
     std::optional<std::int64_t> last_step;

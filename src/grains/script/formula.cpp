@@ -232,7 +232,11 @@ private:
         if (waiting_.empty() || !take({&waiting_.back().closer, 1})) {
             refuse(fmt::format("an operator must stand at '{:.20}'", rest_));
         }
-        if (const auto& operation = waiting_.back().operation) {
+        if (auto& operation = waiting_.back().operation) {
+            if (operation->kind == Kind::element && operation->operands == 1 && take("[")) {
+                operation->operands = waiting_.back().operands = 2;
+                return true;
+            }
             check_operands(operation->operands == waiting_.back().operands);
             program_.push_back(*operation);
         }
@@ -249,7 +253,7 @@ double result_of(const Operation& operation, std::span<const double> operands, S
     switch (operation.kind) {
         case Kind::number: return operation.number;
         case Kind::name: return scope.value(operation.name);
-        case Kind::element: return scope.element(operation.name, operands[0]);
+        case Kind::element: return scope.element(operation.name, operands);
         case Kind::call: return scope.call(operation.name, operands);
         case Kind::of_group: return scope.of_group(operation.name, operation.words);
         default: return operation.apply(operands.front(), operands.back());
@@ -264,7 +268,9 @@ public:
             "${{{0}}} or $({0})",
             name);
     }
-    double element(const std::string& name, double /*index*/) override { return value(name); }
+    double element(const std::string& name, std::span<const double> /*indices*/) override {
+        return value(name);
+    }
     double call(const std::string& name, std::span<const double> /*arguments*/) override {
         return value(name);
     }

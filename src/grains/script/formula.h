@@ -22,8 +22,8 @@ class Scope {
 public:
     virtual ~Scope() = default;
     virtual double value(const std::string& name) = 0;
-    /// `name[index]`
-    virtual double element(const std::string& name, double index) = 0;
+    /// `name[index]` or `name[index][index]`
+    virtual double element(const std::string& name, std::span<const double> indices) = 0;
     /// Such as `ramp(1,2)`.
     virtual double call(const std::string& name, std::span<const double> arguments) = 0;
     /// Such as `xcm(all,x)`.

@@ -12,20 +12,10 @@ namespace {
 using Step = std::int64_t;
 using enum Keyword::Depends;
 
-double freedoms_of(const Compute& compute, Session& session) {
-    const int dimensions = session.world.box.dimensions;
-    const double count = compute.count_in_run && !compute.is_dynamic
-                             ? *compute.count_in_run
-                             : session.bed().count(compute.group);
-    const int turning = dimensions == 3 ? 3 : 1;
-    return count * (dimensions + (compute.style == Compute::Style::temp_sphere ? turning : 0)) -
-           compute.extra_freedoms.value_or(dimensions);
-}
-
 /// It goes through the temperature, so it is 0 where that has no freedoms.
 double kinetic_energy(Session& session) {
     const double mv2 = session.totals(GROUP_ALL).mv2;
-    return freedoms_of(session.world.computes.at("thermo_temp"), session) > 0 ? mv2 / 2 : 0;
+    return session.world.computes.at("thermo_temp").freedoms(session) > 0 ? mv2 / 2 : 0;
 }
 
 double thermo_energy(Session& session, Step /*step*/) {
@@ -114,7 +104,7 @@ constexpr auto keywords = std::to_array<Keyword>({
     {"atoms", "Atoms", on_state, [](Session& s, Step /*step*/) { return s.bed().count(GROUP_ALL); },
      true},
     {"temp", "Temp", on_state,
-     [](Session& s, Step /*step*/) { return computed(s.world.computes.at("thermo_temp"), s); }},
+     [](Session& s, Step /*step*/) { return s.world.computes.at("thermo_temp").total(s); }},
     {"press", "Press", on_state, pressure},
     {"ke", "KinEng", on_state, thermo_energy},
     {"etotal", "TotEng", on_state, thermo_energy},
@@ -150,18 +140,8 @@ const Keyword& thermo_keyword(const std::string& name) {
     const auto* found = std::ranges::find(keywords, name, &Keyword::name);
     if (found != keywords.end()) return *found;
     const auto names = column_of(keywords, &Keyword::name);
-    fault("the keyword '{}' is not supported{}; use c_ID, v_name, {}", name,
+    fault("the keyword '{}' is not supported{}; use c_ID, f_ID, v_name, {}", name,
           suggestion(name, names), alternatives(names));
-}
-
-double computed(const Compute& compute, Session& session) {
-    const Totals totals = session.totals(compute.group);
-    const double turning = 0.4 * totals.mr2w2;  // also for discs, as in LAMMPS
-    if (compute.style == Compute::Style::ke) return totals.mv2 / 2;
-    if (compute.style == Compute::Style::erotate) return turning / 2;
-    const double freedoms = freedoms_of(compute, session);
-    const double twice = totals.mv2 + (compute.style == Compute::Style::temp_sphere ? turning : 0);
-    return freedoms > 0 ? twice / (freedoms * session.world.units.boltzmann) : 0;
 }
 
 double as_thermo_has_it(double total, Session& session) {

@@ -1,4 +1,4 @@
-// The keywords of thermo output, and the computes behind them.
+// The keywords of thermo output.
 #pragma once
 
 #include <cstdint>
@@ -21,8 +21,6 @@ struct Keyword {
 
 /// Throws Fault, with those that there are.
 const Keyword& thermo_keyword(const std::string& name);
-
-double computed(const Compute& compute, Session& session);
 
 /// An extensive quantity, per particle if the thermo output is.
 double as_thermo_has_it(double total, Session& session);

@@ -103,7 +103,13 @@ double Quantities::once_for_all(const std::string& key, const Find& find) {
     return result;
 }
 
+Gauge Quantities::gauge(const std::string& name) {
+    if (is_reference(name)) return sources_.gauge(Reference::from(name));
+    return {[this, name] { return value(name); }};
+}
+
 Column Quantities::column(const std::string& name) {
+    if (is_reference(name)) return sources_.column(Reference::from(name));
     if (const Attribute* attribute = find_attribute(name)) {
         return {[attribute, &box = session_.world.box](const Particle& p) {
                     return attribute->of(p, box);
@@ -111,8 +117,11 @@ Column Quantities::column(const std::string& name) {
                 attribute->is_whole};
     }
     Column column{[this, variable = name.substr(2)](const Particle& particle) {
+                      // Within a reduction, each particle has all the lookups to itself.
+                      const std::size_t lookups = std::exchange(lookups_, 0);
                       particle_ = &particle;
                       const double result = of_variable(variable);
+                      lookups_ = lookups;
                       particle_ = nullptr;
                       return result;
                   },
@@ -128,6 +137,7 @@ Column Quantities::column(const std::string& name) {
 
 double Quantities::value(const std::string& name) {
     if (name.starts_with("v_")) return of_variable(name.substr(2));
+    if (is_reference(name)) return of_reference(name, {});
     if (const Attribute* attribute = find_attribute(name)) {
         if (!particle_) fault("{0} has a value for each particle; {0}[ID] is that of one", name);
         return attribute->of(*particle_, session_.world.box);
@@ -146,10 +156,6 @@ double Quantities::value_for_all(const std::string& name) {
                                        {"no", 0}}) {
         if (name == word) return number;
     }
-    if (name.starts_with("c_")) {
-        refuse_if_foreseen(name);
-        return computed(named(session_.world.computes, name.substr(2), "compute"), session_);
-    }
     const Keyword& keyword = thermo_keyword(name);
     if (keyword.depends == Keyword::on_state ||
         (keyword.depends == Keyword::on_box && session_.world.box.follows_particles())) {
@@ -158,17 +164,42 @@ double Quantities::value_for_all(const std::string& name) {
     return keyword.of(session_, step_);
 }
 
-double Quantities::element(const std::string& name, double index) {
+Particle Quantities::particle_with(double id) {
+    const std::optional<Particle> found = session_.bed().find(id);
+    if (!found) fault<BadValue>("no particle has the id {}", id);
+    return *found;
+}
+
+double Quantities::of_reference(const std::string& name, std::span<const double> indices) {
     refuse_if_foreseen(name);
-    if (!find_attribute(name) && !name.starts_with("v_")) {
+    const auto index = [&](std::size_t n) -> std::size_t {
+        if (n >= indices.size()) return 0;
+        if (indices[n] < 1 || indices[n] > largest_id)
+            fault<BadValue>("{} has the index {}; it must be from 1 up", name, indices[n]);
+        return static_cast<std::size_t>(indices[n]);
+    };
+    const Reference reference{name, index(0), index(1)};
+    if (particle_ && sources_.serves(reference, Use::particles))
+        return sources_.column_for_any(reference).of(*particle_);
+    const Reference after_id{name, reference.second};
+    if (!indices.empty() && sources_.serves(after_id, Use::particles)) {
+        const Column& column = sources_.column_for_any(after_id);
+        return column.of(particle_with(indices[0]));
+    }
+    return once_for_all(reference.text(), [&] { return sources_.gauge(reference).read(); });
+}
+
+double Quantities::element(const std::string& name, std::span<const double> indices) {
+    if (is_reference(name)) return of_reference(name, indices);
+    refuse_if_foreseen(name);
+    if (indices.size() > 1 || (!find_attribute(name) && !name.starts_with("v_"))) {
         fault(
-            "{}[...] is not supported; an index goes with an attribute such as x, or an atom "
-            "variable",
+            "{}[...] is not supported; indices go with c_ID and f_ID, and one with an attribute "
+            "such as x or an atom variable",
             name);
     }
-    const std::optional<Particle> found = session_.bed().find(index);
-    if (!found) fault<BadValue>("no particle has the id {}", index);
-    const Particle* outer = std::exchange(particle_, &*found);
+    const Particle found = particle_with(indices[0]);
+    const Particle* outer = std::exchange(particle_, &found);
     const double result = value(name);
     particle_ = outer;
     return result;
@@ -217,7 +248,8 @@ double Quantities::sum_over_group(const std::string& name, std::span<const std::
         fault("{} takes a group{} and perhaps a region", name, has_axis ? ", a direction" : "");
     }
     const Groups group = session_.group(words[0]);
-    const Region* region = words.size() > needed ? &session_.region(words.back()) : nullptr;
+    const auto region =
+        words.size() > needed ? std::optional(session_.region(words.back())) : std::nullopt;
     if (name == "count" && !region) return session_.bed().count(group);
 
     std::vector<const Particle*> members;
@@ -253,13 +285,10 @@ std::vector<ThermoValue> Quantities::thermo_row() {
     if (!world.thermo.is_custom && world.box.follows_particles()) names.emplace_back("vol");
     std::vector<ThermoValue> row;
     for (const std::string& name : names) {
-        ThermoValue& entry = row.emplace_back(ThermoValue{name, name, value(name)});
-        if (name.starts_with("c_")) {
-            const Compute::Style style = world.computes.at(name.substr(2)).style;
-            if (style == Compute::Style::ke || style == Compute::Style::erotate) {
-                entry.value = as_thermo_has_it(entry.value, session_);
-            }
-        } else if (!name.starts_with("v_")) {
+        const Gauge source = gauge(name);
+        ThermoValue& entry = row.emplace_back(ThermoValue{name, name, source.read()});
+        if (source.is_extensive) entry.value = as_thermo_has_it(entry.value, session_);
+        if (!is_reference(name) && !is_variable(name)) {
             entry.title = thermo_keyword(name).title;
             entry.is_whole = thermo_keyword(name).is_whole;
         }
@@ -271,8 +300,12 @@ void write_dump(Dump& dump, Session& session) {
     World& world = session.world;
     Quantities quantities(session);
     const Box& box = session.box();
+    const auto pair_column = [&](const std::string& name) {
+        return quantities.sources().pair_column(Reference::from(name));
+    };
     dump.write({world.bed.view(), world.bed.ranks(), box, world.step, world.time_at(world.step),
-                std::bind_front(&Quantities::column, &quantities)},
+                dump.region ? session.region(*dump.region) : dump.nameless_region,
+                std::bind_front(&Quantities::column, &quantities), pair_column},
                session.files);
 }
 

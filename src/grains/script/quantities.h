@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "grains/measure/sources.h"
 #include "grains/script/session.h"
 
 namespace whorl::grains {
@@ -18,22 +19,31 @@ public:
     /// on the particles.
     Quantities(Session& session, std::int64_t step)
         : session_(session), step_(step), is_foreseen_(true) {}
+    Quantities(const Quantities&) = delete;
+    Quantities& operator=(const Quantities&) = delete;
+
+    [[nodiscard]] Session& session() const { return session_; }
+    [[nodiscard]] Sources& sources() { return sources_; }
 
     /// If a guess leads to a BadValue, the result is 1.
     double evaluate(const Formula& formula);
     double of_variable(const std::string& name);
     /// For `${name}`.
     std::string text_of(const std::string& name);
-    /// An attribute, or `v_name`. It must not outlive this object.
+    /// `v_name` or a reference. It must not outlive this object.
+    Gauge gauge(const std::string& name);
+    /// Likewise, or an attribute.
     Column column(const std::string& name);
     std::vector<ThermoValue> thermo_row();
 
     double value(const std::string& name) override;
-    double element(const std::string& name, double index) override;
+    double element(const std::string& name, std::span<const double> indices) override;
     double call(const std::string& name, std::span<const double> arguments) override;
     double of_group(const std::string& name, std::span<const std::string> words) override;
 
 private:
+    double of_reference(const std::string& name, std::span<const double> indices);
+    [[nodiscard]] Particle particle_with(double id);
     double value_for_all(const std::string& name);
     double sum_over_group(const std::string& name, std::span<const std::string> words);
     double random_number(const std::string& name, std::span<const double> arguments);
@@ -42,6 +52,7 @@ private:
     double once_for_all(const std::string& key, const Find& find);
 
     Session& session_;
+    Sources sources_{*this};
     std::int64_t step_;
     bool is_foreseen_ = false;
     const Particle* particle_ = nullptr;
