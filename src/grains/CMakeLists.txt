@@ -1,9 +1,10 @@
 whorl_room(grains
     engine/contacts.cpp engine/engine.cpp engine/margin.cpp engine/stepper.cpp engine/store.cpp
     engine/borders.cpp engine/by_id.cpp engine/cuts.cpp engine/keeping.cpp engine/sprites.cpp
-    engine/totals.cpp
+    engine/mesh_grid.cpp engine/rules.cpp engine/scenery.cpp engine/totals.cpp
     model/attributes.cpp model/bed.cpp model/box.cpp model/collision.cpp model/fix.cpp
     model/lattice.cpp model/pour.cpp model/random.cpp model/region.cpp model/velocities.cpp
+    model/law.cpp model/motion.cpp model/pairs.cpp model/surface.cpp
     output/column.cpp
     output/data_file.cpp output/dump.cpp output/files.cpp output/number_format.cpp output/saved.cpp
     output/thermo.cpp
@@ -11,11 +12,21 @@ whorl_room(grains
     script/quantities.cpp script/session.cpp script/variables.cpp script/world.cpp
     commands/box.cpp commands/command.cpp commands/flow.cpp commands/forces.cpp commands/groups.cpp
     commands/output.cpp commands/particles.cpp commands/pour.cpp commands/state.cpp
-    identity.cpp interpreter.cpp run.cpp script.cpp setup.cpp simulation.cpp tuning.cpp)
-target_link_libraries(whorl_grains PUBLIC whorl_grid whorl_neighbors whorl_tune PRIVATE whorl_io)
+    commands/laws.cpp commands/meshes.cpp commands/pairs.cpp commands/regions.cpp
+    commands/restart.cpp commands/walls.cpp
+    identity.cpp interpreter.cpp run.cpp script.cpp setup.cpp simulation.cpp tuning.cpp
+    wall_setup.cpp)
+target_link_libraries(whorl_grains PUBLIC whorl_grid whorl_neighbors whorl_tune whorl_io)
+# The dialect's names are not for the other files.
+set_source_files_properties(model/region.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                            COMPILE_OPTIONS "${kernel_flags}")
 
 whorl_add_kernels(TARGET whorl_grains NAME grains_step SOURCE grains/kernels/step.h
     KERNELS advance_grains inspect_grains)
+whorl_add_kernels(TARGET whorl_grains NAME grains_rich_step SOURCE grains/kernels/rich_step.h
+    KERNELS advance_grains inspect_grains)
+whorl_add_kernels(TARGET whorl_grains NAME grains_touches SOURCE grains/kernels/touches.h
+    KERNELS list_pair_touches list_wall_touches)
 whorl_add_kernels(TARGET whorl_grains NAME grains_carry SOURCE grains/kernels/carry.h NO_VECTORS
     KERNELS pick_grains sight_grains keep_springs name_springs move_grains restore_springs)
 whorl_add_kernels(TARGET whorl_grains NAME grains_ghosts SOURCE grains/kernels/ghosts.h

@@ -13,8 +13,9 @@ const std::vector<Command>& all_commands() {
     static const std::vector<Command> all = [] {
         std::vector<Command> commands;
         for (const auto table :
-             {flow_commands(), box_commands(), particle_commands(), group_commands(),
-              state_commands(), force_commands(), output_commands(), measure_commands()}) {
+             {flow_commands(), box_commands(), region_commands(), particle_commands(),
+              group_commands(), state_commands(), pair_commands(), force_commands(),
+              restart_commands(), output_commands(), measure_commands()}) {
             commands.insert(commands.end(), table.begin(), table.end());
         }
         std::ranges::sort(commands, {}, &Command::name);

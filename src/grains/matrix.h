@@ -27,8 +27,10 @@ constexpr Triple scaled(const Triple& a, double factor) {
     return {a[0] * factor, a[1] * factor, a[2] * factor};
 }
 
+inline double norm(const Triple& a) { return std::sqrt(squared_norm(a)); }
+
 inline Triple unit_along(const Triple& a) {
-    const double length = std::sqrt(squared_norm(a));
+    const double length = norm(a);
     return {a[0] / length, a[1] / length, a[2] / length};
 }
 

@@ -1,13 +1,11 @@
 #include "grains/setup.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "grains/commands/pour.h"
 #include "grains/fault.h"
 #include "grains/model/collision.h"
-#include "grains/script/quantities.h"
 
 namespace whorl::grains {
 namespace {
@@ -85,13 +83,7 @@ void check_periods(const Periods& periods, const Census& census) {
 
 void add_fixes(Session& session, Rules& rules) {
     const World& world = session.world;
-    const auto fixes_at = [&session, &world](std::int64_t step, bool& has_variable) {
-        Quantities quantities(session, step);
-        const Evaluate evaluate = [&](const Value& value) {
-            if (value.variable.empty()) return value.number;
-            has_variable = true;
-            return quantities.of_variable(value.variable);
-        };
+    const auto fixes_at = [&world](std::int64_t step, const Evaluate& evaluate) {
         std::vector<ForceFix> acting;
         for (const Fix& fix : world.fixes) {
             if (const auto one = fix.at(step, world.dt, world.box.dimensions, evaluate))
@@ -99,24 +91,26 @@ void add_fixes(Session& session, Rules& rules) {
         }
         return acting;
     };
-    fixes_at(world.step, rules.fixes_vary);
-    rules.fixes_at = [fixes_at](std::int64_t step) {
-        bool has_variable = false;
-        try {
-            return fixes_at(step, has_variable);
-        } catch (const BadValue& cause) {
-            fault<BadValue>("step {}: {}", step, cause.what());
-        }
+    fixes_at(world.step, [&](const Value& value) {
+        rules.fixes_vary |= !value.variable.empty();
+        return session.values_at(world.step)(value);
+    });
+    const auto naming_the_step = [](auto at) {
+        return [at](std::int64_t step) {
+            try {
+                return at(step);
+            } catch (const BadValue& cause) {
+                fault<BadValue>("step {}: {}", step, cause.what());
+            }
+        };
     };
-    std::uint32_t walls = 0;
+    rules.fixes_at = naming_the_step([fixes_at, &session](std::int64_t step) {
+        return fixes_at(step, session.values_at(step));
+    });
+    rules.poses_at = naming_the_step(rules.poses_at);
     for (const Fix& fix : world.fixes) {
-        const auto* wall = std::get_if<Wall>(&fix.what);
-        if (wall && wall->motion == Wall::Motion::wiggle) rules.fixes_vary = true;
         if (fix.style == "freeze") rules.frozen = fix.group;
-        walls |= fix.wall_bit();
     }
-    rules.wall_slots = static_cast<int>(std::bit_width(walls));
-    rules.kept_walls = world.kept_walls & walls;
 }
 
 /// The fastest particle's, with a fall through the whole box.
@@ -133,24 +127,33 @@ double likely_speed(Session& session, const Rules& rules, const Census& census) 
 
 }  // namespace
 
+Rules rules_of_pairs(const World& world) {
+    const Extent limits = world.box.limits(world.skin / 2);
+    Rules rules;
+    rules.first_step = world.step;
+    rules.dt = world.dt;
+    rules.exclusions = world.exclusions;
+    rules.keeps_pairs = world.keeps_pairs;
+    rules.periods = world.box.periods();
+    rules.low = limits.low;
+    rules.high = limits.high;
+    rules.halts_on_loss = world.thermo.on_loss == Thermo::OnLoss::error;
+    if (world.pairs.has_coefficients) world.pairs.add_laws(world.types, rules);
+    return rules;
+}
+
 Rules rules_of(Session& session) {
     World& world = session.world;
-    if (world.pair_law && !world.has_pair_coeff) fault("'pair_coeff * *' must follow pair_style");
+    if (world.pairs.are_set() && !world.pairs.has_coefficients)
+        fault("'pair_coeff * *' must follow pair_style");
     check_pours(world);
     const Census census = census_of(world);
-    const auto [low, high] = world.box.limits(world.skin / 2);
-    Rules rules{.first_step = world.step,
-                .dt = world.dt,
-                .law = world.pair_law,
-                .exclusions = world.exclusions,
-                .keeps_pairs = world.keeps_pairs,
-                .periods = world.box.periods(),
-                .low = low,
-                .high = high,
-                .halts_on_loss = world.thermo.on_loss == Thermo::OnLoss::error};
-    if (rules.law) check_periods(rules.periods, census);
+    Rules rules = rules_of_pairs(world);
+    if (!rules.pair_laws.empty()) check_periods(rules.periods, census);
     add_integrators(world, census, rules);
+    add_walls(session, census.sizes.largest_radius(), rules);
     add_fixes(session, rules);
+    world.legacies.clear();
     return rules;
 }
 
@@ -161,15 +164,16 @@ std::optional<std::string> time_step_warning(Session& session, const Rules& rule
     double shortest = HUGE_VAL;
     for (const auto& [groups, like] : census.classes) {
         if ((groups & rules.moving) == 0) continue;
-        if (world.pair_law) {
-            shortest = std::min(shortest, collision_time(*world.pair_law, like.least_mass / 2,
-                                                         like.least_radius / 2, speed));
+        for (const ContactLaw& law : rules.pair_laws) {
+            shortest = std::min(
+                shortest, collision_time(law, like.least_mass / 2, like.least_radius / 2, speed));
         }
         for (const Fix& fix : world.fixes) {
             const auto* wall = std::get_if<Wall>(&fix.what);
             if (!wall || (groups & fix.group) == 0) continue;
-            shortest = std::min(shortest, collision_time(wall->shape.law, like.least_mass,
-                                                         like.least_radius, speed));
+            for (const ContactLaw& law : wall->laws())
+                shortest = std::min(shortest,
+                                    collision_time(law, like.least_mass, like.least_radius, speed));
         }
     }
     if (shortest >= fewest_steps_in_collision * world.dt) return std::nullopt;

@@ -44,15 +44,16 @@ public:
         return spheres_of(world.bed.view(), world.has_box() ? session_->box() : world.box);
     }
 
-    /// The force of a pair is the elastic part of its normal force.
+    /// The force of a pair is the elastic part of its normal force, by the first law.
     [[nodiscard]] Traits traits() const override {
         Traits traits{.vocabulary = {{{"kn", 0}}, {{"force", "kn * max(overlap, 0)"}}}};
         if (!session_) return traits;
         const World& world = session_->world;
         for (int axis = 0; axis < 3; ++axis) traits.is_periodic[axis] = world.box.is_periodic(axis);
-        if (!world.pair_law) return traits;
-        traits.vocabulary.numbers["kn"] = world.pair_law->kn;
-        if (world.pair_law->normal == NORMAL_HERTZ)
+        const std::vector<ContactLaw>& laws = engine_.pair_laws();
+        if (laws.empty()) return traits;
+        traits.vocabulary.numbers["kn"] = laws.front().kn;
+        if (laws.front().normal != NORMAL_HOOKE)
             traits.vocabulary.formulas["force"] += " * sqrt(max(overlap, 0) * reduced_radius)";
         return traits;
     }
@@ -236,7 +237,8 @@ private:
         last_run_ = {{"particles", static_cast<std::int64_t>(world.bed.count(GROUP_ALL))},
                      {"rebuilds", engine_.rebuilds()},
                      {"device_bytes", ranks_.sum(engine_.bytes())}};
-        if (world.pair_law && world.pair_law->tangential == TANGENTIAL_SPRING) {
+        if (std::ranges::any_of(engine_.pair_laws(),
+                                [](const auto& law) { return triples_of(law) > 0; })) {
             last_run_["contacts"] = engine_.touching_pairs();
         }
     }

@@ -59,7 +59,8 @@ public:
         engine_.write(particles);
         Rules rules;
         rules.dt = 1e-4;
-        rules.law = {NORMAL_HOOKE, DAMPING_FREE, TANGENTIAL_SPRING, 2e4, 5e3, 50, 25, 0.5, 2e-4};
+        rules.pair_laws = {
+            {NORMAL_HOOKE, DAMPING_FREE, TANGENTIAL_SPRING, 2e4, 5e3, 50, 25, 0.5, 2e-4, {}}};
         rules.moving = rules.spinning = GROUP_ALL;
         rules.low.fill(-HUGE_VAL);
         rules.high.fill(HUGE_VAL);

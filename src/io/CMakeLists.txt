@@ -10,7 +10,7 @@ find_package(ZLIB REQUIRED)
 # Not every distribution ships zstd's CMake package.
 find_library(ZSTD_LIBRARY zstd REQUIRED)
 find_path(ZSTD_INCLUDE_DIR zstd.h REQUIRED)
-target_sources(whorl_io PRIVATE lines.cpp source.cpp unpacker.cpp)
+target_sources(whorl_io PRIVATE lines.cpp source.cpp stl.cpp unpacker.cpp)
 target_include_directories(whorl_io SYSTEM PUBLIC ${ZSTD_INCLUDE_DIR})
 target_link_libraries(whorl_io PUBLIC ZLIB::ZLIB ${ZSTD_LIBRARY})
 target_compile_definitions(whorl_io PRIVATE ZLIB_CONST)

@@ -120,4 +120,22 @@ void require_undamaged(const fs::path& path, Ranks& ranks) {
     }
 }
 
+Snapshot write_state(const fs::path& path, Snapshot own, const Patch& cells, const Mesh& mesh,
+                     const Provenance& provenance, Ranks& ranks) {
+    std::vector<Piece> pieces;
+    if (!ranks.is_alone()) {
+        pieces = gather_pieces(ranks, write_piece(path, ranks.rank(), own, cells, provenance));
+        own = whole_state(std::move(own), mesh, pieces);
+    }
+    if (!ranks.is_first()) return own;
+    std::vector<fs::path> replaced = pieces_of(path);
+    // A copy of another index has that one's pieces.
+    std::erase_if(replaced, [&](const fs::path& piece) {
+        return piece.parent_path().filename() != pieces_folder(path).filename();
+    });
+    write_openpmd(path, own, provenance, pieces);
+    if (!replaced.empty()) remove_pieces(replaced, pieces_of(path));
+    return own;
+}
+
 }  // namespace whorl::io

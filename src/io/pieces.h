@@ -26,6 +26,11 @@ Snapshot whole_state(Snapshot own, const Mesh& mesh, std::span<const Piece> piec
 /// The first rank gets them all.
 std::vector<Piece> gather_pieces(Ranks& ranks, Piece own);
 
+/// All ranks write one file, in pieces if they are several, and remove the pieces that it replaces.
+/// The first rank gets what the file describes.
+Snapshot write_state(const std::filesystem::path& path, Snapshot own, const Patch& cells,
+                     const Mesh& mesh, const Provenance& provenance, Ranks& ranks);
+
 /// Those that a file names and that lie in a folder of pieces beside it. None if it is no index.
 std::vector<std::filesystem::path> pieces_of(const std::filesystem::path& index);
 std::filesystem::path pieces_folder(std::filesystem::path index);

@@ -114,24 +114,10 @@ void Saves::write(const fs::path& pattern) const {
 }
 
 void Saves::write_state(const fs::path& path, const std::string& series) const {
-    const io::Provenance provenance{std::string(version()), input_, series};
-    io::Snapshot state = own_state(simulation_);
-    std::vector<io::Piece> pieces;
-    if (!ranks_.is_alone()) {
-        pieces = io::gather_pieces(
-            ranks_, io::write_piece(path, ranks_.rank(), state, simulation_.block(), provenance));
-        state = io::whole_state(std::move(state), simulation_.mesh(), pieces);
-    }
-    if (ranks_.is_first()) {
-        std::vector<fs::path> replaced = io::pieces_of(path);
-        // A copy of another index has that one's pieces.
-        std::erase_if(replaced, [&](const fs::path& piece) {
-            return piece.parent_path().filename() != io::pieces_folder(path).filename();
-        });
-        io::write_openpmd(path, state, provenance, pieces);
-        if (!replaced.empty()) io::remove_pieces(replaced, io::pieces_of(path));
-        io::write_xdmf(path, state);
-    }
+    const io::Snapshot whole =
+        io::write_state(path, own_state(simulation_), simulation_.block(), simulation_.mesh(),
+                        {std::string(version()), input_, series}, ranks_);
+    if (ranks_.is_first()) io::write_xdmf(path, whole);
     ranks_.synchronise();
 }
 

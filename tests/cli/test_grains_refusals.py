@@ -19,9 +19,9 @@ def check_refusal(whorl, script, cause):
     ("commands", "cause"),
     [
         ("rnu 5", r"'rnu' is not supported \(did you mean run\?\); use atom_modify"),
-        ("pair_style granular", "'granular' is not supported; use gran/hooke"),
-        (f"fix w all wall/gran/region {LAW} region box", "'wall/gran/region' is not supported"),
-        ("region r sphere 0 0 0 1 rotate v_a 0 0 0 0 0 1", "'rotate' is not supported"),
+        ("pair_style lj/cut 2.5", "'lj/cut' is not supported; use gran/hooke"),
+        (f"fix w all wall/gran/region {LAW} region bin", "there is no region bin"),
+        ("region r sphere 0 0 0 1 rotate v_a 0 0 0 0 0 0", "the axis is zero"),
         ("fix drag all viscous 1 scale 2 3", "'scale' is not supported"),
         ("shell mkdir a", "may not start programs"),
         ("timestep 1,5", "decimal point"),

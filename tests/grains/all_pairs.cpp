@@ -20,7 +20,6 @@ Triple operator-(const Triple& a, const Triple& b) { return a + -1 * b; }
 Triple cross(const Triple& a, const Triple& b) {
     return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
 }
-double norm(const Triple& a) { return std::sqrt(dot(a, a)); }
 
 /// Adds the loads, and returns the new spring.
 Triple collide(const ContactLaw& law, double dt, const Triple& offset, Triple spring, Particle& a,
@@ -66,7 +65,7 @@ Springs find_loads(Particles& particles, const Rules& rules, double dt, Springs 
                                 std::rint(offset[axis] * rules.periods.inverse[axis]);
             }
             if (norm(offset) >= particles[i].radius + particles[j].radius) continue;
-            springs[{i, j}] = collide(rules.law.value_or(ContactLaw{}), dt, offset, before[{i, j}],
+            springs[{i, j}] = collide(rules.pair_laws.at(0), dt, offset, before[{i, j}],
                                       particles[i], particles[j]);
         }
     }

@@ -10,17 +10,17 @@
 namespace whorl::grains::test {
 
 inline constexpr double kn = 2e4, kt = kn * 2 / 7;
-inline constexpr ContactLaw hooke{NORMAL_HOOKE, DAMPING_FREE, TANGENTIAL_VISCOUS, kn, kt, 30, 15,
-                                  0.5,          1 / kt};
+inline constexpr ContactLaw hooke{
+    NORMAL_HOOKE, DAMPING_FREE, TANGENTIAL_VISCOUS, kn, kt, 30, 15, 0.5, 1 / kt, {}};
 inline constexpr ContactLaw hooke_history{
-    NORMAL_HOOKE, DAMPING_FREE, TANGENTIAL_SPRING, kn, kt, 30, 15, 0.5, 1 / kt};
+    NORMAL_HOOKE, DAMPING_FREE, TANGENTIAL_SPRING, kn, kt, 30, 15, 0.5, 1 / kt, {}};
 inline constexpr ContactLaw hertz_history{
-    NORMAL_HERTZ, DAMPING_NEVER_PULLS, TANGENTIAL_SPRING, kn, kt, 30, 15, 0.3, 1 / kt};
+    NORMAL_HERTZ, DAMPING_NEVER_PULLS, TANGENTIAL_SPRING, kn, kt, 30, 15, 0.3, 1 / kt, {}};
 
 inline Rules in_open_space(const ContactLaw& law, double dt) {
     Rules rules;
     rules.dt = dt;
-    rules.law = law;
+    rules.pair_laws = {law};
     rules.moving = rules.spinning = GROUP_ALL;
     rules.low.fill(-HUGE_VAL);
     rules.high.fill(HUGE_VAL);
@@ -36,10 +36,11 @@ inline void make_periodic(Rules& rules, int axis, double length) {
 
 /// Gravity along -z, and a floor at z = 0.
 inline void add_floor(Rules& rules, const ContactLaw& law, double gravity) {
-    rules.wall_slots = 1;
+    WallPlan plan{};
+    plan.room = rules.wall_rooms[0] = {0, triples_of(law), 0};
     rules.fixes_at = [=](std::int64_t) {
         return std::vector<ForceFix>{{FIX_GRAVITY, GROUP_ALL, {0, 0, -gravity}, {}},
-                                     {FIX_WALL, GROUP_ALL, {}, {2, 0, 0, HUGE_VAL, 0, law}}};
+                                     {FIX_WALL, GROUP_ALL, {}, {2, 0, 0, HUGE_VAL, 0, law, plan}}};
     };
 }
 

@@ -11,6 +11,7 @@
 
 #define KERNEL static
 #define FUNCTION [[gnu::always_inline]] static inline
+#define LARGE_FUNCTION [[gnu::noinline, maybe_unused]] static
 #define GLOBAL
 #define LOCAL
 #define GROUP_ARRAY(type, name, count) alignas(64) type name[count]

@@ -6,6 +6,7 @@
 //   real, mask            LANES scalars, and the result of comparing them; `mask ? a : b` selects
 //   wide                  a 64-bit integer
 //   KERNEL, FUNCTION      the qualifiers of an entry point and of an inlined function
+//   LARGE_FUNCTION         that of a large one, which a CPU calls rather than compile it twice
 //   GLOBAL, LOCAL         pointers into device memory and into a GROUP_ARRAY
 //   item_id, group_id, group_count, sync_group
 //   sync_group_and_buffers   also shows the group what its items have written to buffers

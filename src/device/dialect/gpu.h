@@ -1,5 +1,6 @@
 // What CUDA and OpenCL share: an item has one lane. PTX_TARGET is 0 unless the device is NVIDIA's.
 #define LANES 1
+#define LARGE_FUNCTION FUNCTION
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
 

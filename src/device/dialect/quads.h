@@ -2,6 +2,7 @@
 //
 //   Vector                three reals, with its algebra
 //   Quads                 a Quad for each lane; load_quads and store_quads take consecutive ones
+//   same_triple, same_quads   three or four numbers, each in all lanes
 //   copy_quad, put_quad   one Quad, whatever the lanes
 //   bits                  a wide for each lane; as_bits and as_real keep the pattern
 //   lane_flags            a mask as a uint, with bit k for lane k
@@ -73,6 +74,22 @@ FUNCTION Vector same_vector(double x, double y, double z) {
     return vector_of(splat(x), splat(y), splat(z));
 }
 FUNCTION Vector no_vector() { return same_vector(0.0, 0.0, 0.0); }
+
+FUNCTION Vector same_triple(GLOBAL const double* from) {
+    return same_vector(from[0], from[1], from[2]);
+}
+
+FUNCTION Quads same_quads(GLOBAL const Quad* from) {
+#if LANES == 1
+    return load_quads(from);
+#else
+    return quads_of(same_triple(&from->x), splat(from->w));
+#endif
+}
+
+FUNCTION Vector with_component(Vector a, int axis, real value) {
+    return vector_of(axis == 0 ? value : a.x, axis == 1 ? value : a.y, axis == 2 ? value : a.z);
+}
 
 FUNCTION real component(Vector a, int axis) {
     if (axis == 0) return a.x;

@@ -1,9 +1,8 @@
-// Units, the box, lattices and regions.
+// Units, the box and lattices.
 #include <algorithm>
 #include <cmath>
 
 #include "grains/commands/command.h"
-#include "grains/script/names.h"
 
 namespace whorl::grains {
 namespace {
@@ -29,8 +28,10 @@ Action parse_atom_style(Arguments& arguments) {
     return [](Session& session) { session.world.has_spheres = true; };
 }
 
-Action parse_boundary(Arguments& arguments) {
-    decltype(Box::faces) faces{};
+using Faces = decltype(Box::faces);
+
+Faces parse_faces(Arguments& arguments) {
+    Faces faces{};
     for (int axis = 0; axis < 3; ++axis) {
         const Setting given = arguments.setting(std::string{"xyz"[axis]});
         const std::string& word = given.value;
@@ -41,7 +42,11 @@ Action parse_boundary(Arguments& arguments) {
         }
         faces[axis] = {static_cast<Face>(word.front()), static_cast<Face>(word.back())};
     }
-    return [=](Session& session) { session.world.box.faces = faces; };
+    return faces;
+}
+
+Action parse_boundary(Arguments& arguments) {
+    return [faces = parse_faces(arguments)](Session& session) { session.world.box.faces = faces; };
 }
 
 Action parse_create_box(Arguments& arguments) {
@@ -117,122 +122,56 @@ Action parse_lattice(Arguments& arguments) {
     };
 }
 
-/// A region's shape, given the lengths that 1 stands for.
-using Shaper = std::function<Region(Session&, const Triple&)>;
-
-/// Two numbers, each perhaps INF or EDGE.
-std::function<Between(Session&, const Triple&)> parse_bounds(Arguments& arguments, int axis) {
-    std::array<std::optional<double>, 2> lengths;
-    std::array<bool, 2> is_edge{};
-    for (int side = 0; side < 2; ++side) {
-        is_edge[side] = arguments.accept("EDGE");
-        if (is_edge[side] || arguments.accept("INF")) continue;
-        lengths[side] = arguments.real(fmt::format("{}{}", "xyz"[axis], side == 0 ? "lo" : "hi"));
-    }
-    return [=](Session& session, const Triple& unit) {
-        Between bounds{lengths[0] ? *lengths[0] * unit[axis] : -endless,
-                       lengths[1] ? *lengths[1] * unit[axis] : endless};
-        if (is_edge[0]) bounds.low = session.box().low[axis];
-        if (is_edge[1]) bounds.high = session.box().high[axis];
-        if (bounds.low > bounds.high) fault<BadValue>("region: {0}lo is above {0}hi", "xyz"[axis]);
-        return bounds;
+/// A new low and high along an axis.
+std::function<void(Extent&, const Triple&)> parse_new_bounds(Arguments& arguments, int axis) {
+    const std::size_t style = arguments.choice("change", {"final", "delta", "scale"});
+    const double first =
+        style == 2 ? arguments.real("the factor", positive) : arguments.real("the lower bound");
+    const double second = style == 2 ? 0 : arguments.real("the upper bound");
+    return [=](Extent& bounds, const Triple& unit) {
+        double& low = bounds.low[axis];
+        double& high = bounds.high[axis];
+        const double growth = (first - 1) * (high - low) / 2;
+        low = (style == 0 ? 0 : low) + (style == 2 ? -growth : first * unit[axis]);
+        high = (style == 0 ? 0 : high) + (style == 2 ? growth : second * unit[axis]);
     };
 }
 
-Triple in_units(Triple lengths, const Triple& unit) {
-    for (int axis = 0; axis < 3; ++axis) lengths[axis] *= unit[axis];
-    return lengths;
-}
-
-Shaper parse_block(Arguments& arguments) {
-    const std::array sides{parse_bounds(arguments, 0), parse_bounds(arguments, 1),
-                           parse_bounds(arguments, 2)};
-    return [=](Session& session, const Triple& unit) {
-        Extent bounds;
-        for (int axis = 0; axis < 3; ++axis) {
-            const Between side = sides[axis](session, unit);
-            bounds.low[axis] = side.low;
-            bounds.high[axis] = side.high;
-        }
-        return Region::block(bounds);
-    };
-}
-
-Shaper parse_cone(Arguments& arguments, bool is_cylinder) {
-    const int axis = arguments.axis();
-    Triple centre{};
-    for (int other = 0; other < 3; ++other) {
-        if (other != axis) centre[other] = arguments.real("the centre");
-    }
-    const double low_radius = arguments.real("the radius", is_cylinder ? positive : not_negative);
-    const double high_radius =
-        is_cylinder ? low_radius : arguments.real("the upper radius", not_negative);
-    return [=, length = parse_bounds(arguments, axis)](Session& session, const Triple& unit) {
-        Extent ends{in_units(centre, unit), in_units(centre, unit)};
-        const Between bounds = length(session, unit);
-        ends.low[axis] = bounds.low;
-        ends.high[axis] = bounds.high;
-        const double across = unit[axis == 0 ? 1 : 0];
-        return Region::cone(axis, ends, low_radius * across, high_radius * across);
-    };
-}
-
-Shaper parse_sphere(Arguments& arguments) {
-    const Triple centre = arguments.triple("the centre");
-    return [=, radius = arguments.real("the radius", not_negative)](Session& /*session*/,
-                                                                    const Triple& unit) {
-        return Region::sphere(in_units(centre, unit), radius * unit[0]);
-    };
-}
-
-Shaper parse_plane(Arguments& arguments) {
-    const Triple point = arguments.triple("the point");
-    const Triple normal = arguments.triple("the normal");
-    if (normal == Triple{}) arguments.refuse("the normal is zero");
-    return [=](Session& /*session*/, const Triple& unit) {
-        return Region::half_space(in_units(point, unit), in_units(normal, unit));
-    };
-}
-
-Shaper parse_join(Arguments& arguments, bool intersects) {
-    std::vector<std::string> names(arguments.integer("the number of regions", 2, 1000));
-    for (std::string& name : names) name = arguments.word("a region");
-    return [=](Session& session, const Triple& /*unit*/) {
-        std::vector<Region> parts(names.size());
-        std::ranges::transform(names, parts.begin(), std::bind_front(&Session::region, &session));
-        return Region::join(parts, intersects);
-    };
-}
-
-Action parse_region(Arguments& arguments) {
-    const std::string name = arguments.word("the name");
-    Shaper shaper;
-    arguments.drop_suffix();
-    arguments.branch("style", {{"block", [&] { shaper = parse_block(arguments); }},
-                               {"cylinder", [&] { shaper = parse_cone(arguments, true); }},
-                               {"cone", [&] { shaper = parse_cone(arguments, false); }},
-                               {"sphere", [&] { shaper = parse_sphere(arguments); }},
-                               {"plane", [&] { shaper = parse_plane(arguments); }},
-                               {"union", [&] { shaper = parse_join(arguments, false); }},
-                               {"intersect", [&] { shaper = parse_join(arguments, true); }},
-                               {"delete", [] {}}});
+Action parse_change_box(Arguments& arguments) {
+    const std::string group = arguments.word("the group");
+    std::vector<std::function<void(Extent&, const Triple&)>> changes;
+    std::optional<Faces> faces;
+    bool remaps = false;
     bool in_lattice_units = true;
-    bool is_outside = false;
-    arguments.keywords({{"units", [&] { in_lattice_units = parse_units(arguments); }},
-                        {"side", [&] {
-                             is_outside = arguments.choice("side", {"in", "out"}) == 1;
-                         }}});
+    const auto along = [&](int axis) {
+        return [&, axis] {
+            if (remaps) arguments.refuse("remap must follow all changes of the bounds");
+            changes.push_back(parse_new_bounds(arguments, axis));
+        };
+    };
+    arguments.keywords({{"x", along(0)},
+                        {"y", along(1)},
+                        {"z", along(2)},
+                        {"boundary", [&] { faces = parse_faces(arguments); }},
+                        {"remap", [&] { remaps = true; }},
+                        {"units", [&] { in_lattice_units = parse_units(arguments); }}});
     return [=](Session& session) {
-        auto& regions = session.world.regions;
-        if (!shaper) {
-            named(regions, name, "region");
-            regions.erase(name);
-            return;
+        const Groups remapped = session.group(group) & (remaps ? ~0U : 0);
+        const Box old = session.box();
+        Extent bounds{old.low, old.high};
+        for (const auto& change : changes) change(bounds, unit_lengths(session, in_lattice_units));
+        Box& box = session.world.box;
+        box.faces = faces.value_or(box.faces);
+        session.make_box(bounds, session.world.types);
+        for (Particle& particle : session.world.bed.edit()) {
+            for (int axis = 0; axis < 3 && particle.is_in(remapped); ++axis) {
+                const double share = (particle.position[axis] - old.low[axis]) / old.length(axis);
+                particle.position[axis] =
+                    bounds.low[axis] + share * (bounds.high[axis] - bounds.low[axis]);
+            }
+            box.admit(particle);
         }
-        if (regions.contains(name))
-            fault("the region {0} exists; 'region {0} delete' removes it", name);
-        const Region region = shaper(session, unit_lengths(session, in_lattice_units));
-        regions.emplace(name, is_outside ? region.outside() : region);
+        session.box_may_lag = true;
     };
 }
 
@@ -243,7 +182,7 @@ constexpr auto box_table = std::to_array<Command>({
     {"boundary", Command::before_box, parse_boundary},
     {"create_box", Command::before_box, parse_create_box},
     {"lattice", Command::aside, parse_lattice},
-    {"region", Command::aside, parse_region},
+    {"change_box", Command::in_box, parse_change_box},
 });
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "grains/commands/command.h"
 
+#include <cmath>
+
 namespace whorl::grains {
 
 Action ignored(Arguments& arguments) {
@@ -10,6 +12,22 @@ Action ignored(Arguments& arguments) {
 Value parse_value(Arguments& arguments, std::string_view what) {
     if (!arguments.peek().starts_with("v_")) return {arguments.real(what)};
     return {.variable = arguments.name(what).substr(2)};
+}
+
+std::array<Value, 3> parse_variables_or_null(Arguments& arguments, std::string_view what) {
+    std::array<Value, 3> values;
+    for (Value& value : values) {
+        if (arguments.accept("NULL")) continue;
+        if (!arguments.peek().starts_with("v_")) arguments.setting(what).refuse("v_name or NULL");
+        value = parse_value(arguments, what);
+    }
+    return values;
+}
+
+Triple parse_direction(Arguments& arguments, std::string_view what) {
+    const Triple direction = arguments.triple(what);
+    if (!std::isnormal(squared_norm(direction))) arguments.refuse(fmt::format("{} is zero", what));
+    return direction;
 }
 
 bool parse_units(Arguments& arguments) { return arguments.choice("unit", {"box", "lattice"}) == 1; }
@@ -35,21 +53,6 @@ std::optional<Comparison> accept_comparison(Arguments& arguments, std::string_vi
         if (arguments.accept(sign)) return Comparison{std::string(sign), arguments.real(bound)};
     }
     return std::nullopt;
-}
-
-ContactLaw parse_law(Arguments& arguments, std::size_t which) {
-    ContactLaw law{};
-    law.normal = which == 2 ? NORMAL_HERTZ : NORMAL_HOOKE;
-    law.tangential = which == 0 ? TANGENTIAL_VISCOUS : TANGENTIAL_SPRING;
-    law.kn = arguments.real("kn", not_negative);
-    law.kt = arguments.real_or_null("kt", not_negative).value_or(law.kn * 2.0 / 7.0);
-    law.gamma_n = arguments.real("gamma_n", not_negative);
-    law.gamma_t = arguments.real_or_null("gamma_t", not_negative).value_or(law.gamma_n / 2);
-    law.friction = arguments.real("the friction coefficient", {0, 10000, "from 0 to 10000"});
-    if (arguments.integer("dampflag", 0, 1) == 0) law.gamma_t = 0;
-    law.damping = arguments.accept("limit_damping") ? DAMPING_NEVER_PULLS : DAMPING_FREE;
-    law.inverse_kt = law.kt > 0 ? 1 / law.kt : 0;
-    return law;
 }
 
 }  // namespace whorl::grains

@@ -31,10 +31,13 @@ struct Command {
 
 std::span<const Command> flow_commands();
 std::span<const Command> box_commands();
+std::span<const Command> region_commands();
 std::span<const Command> particle_commands();
 std::span<const Command> group_commands();
 std::span<const Command> state_commands();
+std::span<const Command> pair_commands();
 std::span<const Command> force_commands();
+std::span<const Command> restart_commands();
 std::span<const Command> output_commands();
 std::span<const Command> measure_commands();
 
@@ -43,6 +46,10 @@ std::span<const Command> measure_commands();
 /// Does nothing.
 Action ignored(Arguments& arguments);
 Value parse_value(Arguments& arguments, std::string_view what);
+/// Three of `v_name`, or NULL for 0.
+std::array<Value, 3> parse_variables_or_null(Arguments& arguments, std::string_view what);
+/// Not zero.
+Triple parse_direction(Arguments& arguments, std::string_view what);
 /// `units box` or `units lattice`: whether it is the second.
 bool parse_units(Arguments& arguments);
 /// The lengths that 1 stands for.
@@ -51,7 +58,5 @@ Triple unit_lengths(const Session& session, bool in_lattice_units);
 std::array<std::int64_t, 2> parse_range(Arguments& arguments, std::string_view what);
 /// Such as `<= 3`, if the next word is a sign.
 std::optional<Comparison> accept_comparison(Arguments& arguments, std::string_view bound);
-/// What follows the name of a contact law: hooke, hooke/history or hertz/history.
-ContactLaw parse_law(Arguments& arguments, std::size_t which);
 
 }  // namespace whorl::grains

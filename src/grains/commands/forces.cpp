@@ -1,87 +1,15 @@
-// Pairs, fixes and the time step.
+// Fixes and the time step.
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "grains/commands/command.h"
 #include "grains/commands/pour.h"
+#include "grains/commands/walls.h"
 #include "grains/measure/commands.h"
 #include "grains/script/names.h"
 
 namespace whorl::grains {
 namespace {
-
-Action parse_pair_style(Arguments& arguments) {
-    arguments.drop_suffix();
-    const std::size_t style = arguments.choice(
-        "style", {"gran/hooke", "gran/hooke/history", "gran/hertz/history", "none"});
-    const auto law = style == 3 ? std::nullopt : std::optional(parse_law(arguments, style));
-    return [=](Session& session) {
-        World& world = session.world;
-        const auto& old = world.pair_law;
-        // The same style with other numbers keeps its contacts.
-        if (!law || !old || old->normal != law->normal || old->tangential != law->tangential) {
-            world.keeps_pairs = world.has_pair_coeff = false;
-        }
-        world.pair_law = law;
-    };
-}
-
-Action parse_pair_coeff(Arguments& arguments) {
-    const std::array ranges{parse_range(arguments, "a type"), parse_range(arguments, "a type")};
-    return [=](Session& session) {
-        if (!session.world.pair_law) fault("pair_coeff: a pair_style must come first");
-        for (const auto& range : ranges) static_cast<void>(session.checked_type(range[0]));
-        session.world.has_pair_coeff = true;
-    };
-}
-
-Action parse_neighbor(Arguments& arguments) {
-    const double skin = arguments.real("the skin", not_negative);
-    arguments.choice("style", {"bin", "nsq", "multi", "multi/old"});
-    return [=](Session& session) { session.world.skin = skin; };
-}
-
-Action parse_exclusion(Arguments& arguments) {
-    const std::size_t style = arguments.choice("exclusion", {"type", "group", "none"});
-    if (style == 2) return [](Session& session) { session.world.exclusions.clear(); };
-    if (style == 1) {
-        return [names = std::array{arguments.word("a group"), arguments.word("a group")}](
-                   Session& session) {
-            session.world.exclusions.push_back(
-                {{session.group(names[0]), session.group(names[1])}, {}});
-        };
-    }
-    return [types = std::array{arguments.integer("a type", 1), arguments.integer("a type", 1)}](
-               Session& session) {
-        const auto type = [&](int side) {
-            return static_cast<unsigned>(session.checked_type(types[side]));
-        };
-        session.world.exclusions.push_back({{}, {type(0), type(1)}});
-    };
-}
-
-/// Only the exclusions matter: the lists are rebuilt when they must be, and grow as they must.
-Action parse_neigh_modify(Arguments& arguments) {
-    std::vector<Action> actions;
-    const auto number = [&] { arguments.real("the value", not_negative); };
-    const auto flag = [&] { arguments.yes_or_no("the value"); };
-    arguments.keywords({{"exclude", [&] { actions.push_back(parse_exclusion(arguments)); }},
-                        {"every", number},
-                        {"delay", number},
-                        {"check", flag},
-                        {"once", flag},
-                        {"cluster", flag},
-                        {"page", number},
-                        {"one", number},
-                        {"binsize", number},
-                        {"collection/interval", [&] {
-                             for (auto n = arguments.integer("the count", 1); n > 0; --n) number();
-                         }}});
-    return [=](Session& session) {
-        for (const Action& action : actions) action(session);
-    };
-}
 
 Action parse_timestep(Arguments& arguments) {
     return [dt = arguments.real("the step", positive)](Session& session) {
@@ -142,65 +70,6 @@ FixMaker parse_force(Arguments& arguments, int kind) {
     return always(fix);
 }
 
-void check_wall(const Wall& wall, const Box& box) {
-    const int shape = wall.shape.shape;
-    const bool is_round = shape == WALL_CYLINDER;
-    if (box.dimensions == 2 && shape == 2) fault("fix wall/gran: in 2D there is no zplane");
-    if (is_round ? box.is_periodic(0) || box.is_periodic(1) : box.is_periodic(shape)) {
-        fault("fix wall/gran: a wall cannot stand across a periodic direction; change boundary");
-    }
-    if (wall.motion == Wall::Motion::shear && wall.axis == shape) {
-        fault("fix wall/gran: a plane cannot shear along its normal");
-    }
-    if (wall.motion == Wall::Motion::wiggle && is_round && wall.axis != 2) {
-        fault("fix wall/gran: a cylinder can only wiggle along z");
-    }
-}
-
-int free_wall_slot(const World& world) {
-    std::uint32_t taken = 0;
-    for (const Fix& fix : world.fixes) taken |= fix.wall_bit();
-    if (std::countr_one(taken) >= MOST_WALLS)
-        fault("there may be {} walls with history at most", int{MOST_WALLS});
-    return std::countr_one(taken);
-}
-
-FixMaker parse_wall(Arguments& arguments) {
-    Wall wall;
-    WallShape& shape = wall.shape;
-    shape.law =
-        parse_law(arguments, arguments.choice("law", {"hooke", "hooke/history", "hertz/history"}));
-    shape.shape =
-        static_cast<int>(arguments.choice("wall", {"xplane", "yplane", "zplane", "zcylinder"}));
-    if (shape.shape == WALL_CYLINDER) {
-        shape.high = arguments.real("the radius", positive);
-    } else {
-        shape.low = arguments.real_or_null("the lower plane").value_or(-HUGE_VAL);
-        shape.high = arguments.real_or_null("the upper plane").value_or(HUGE_VAL);
-        if (shape.low >= shape.high) arguments.refuse("the lower plane must be below the upper");
-    }
-    const auto parse_motion = [&](Wall::Motion motion) {
-        if (std::exchange(wall.motion, motion) != Wall::Motion::none)
-            arguments.refuse("a wall has one motion at most");
-        wall.axis = arguments.axis();
-        wall.amount = arguments.real(motion == Wall::Motion::shear ? "the speed" : "the amplitude");
-        if (motion == Wall::Motion::wiggle) wall.period = arguments.real("the period", positive);
-    };
-    arguments.keywords({{"wiggle", [&] { parse_motion(Wall::Motion::wiggle); }},
-                        {"shear", [&] { parse_motion(Wall::Motion::shear); }}});
-    return [wall](Session& session, Groups /*group*/) {
-        World& world = session.world;
-        check_wall(wall, world.box);
-        Wall made = wall;
-        made.first_step = world.step;
-        if (wall.shape.law.tangential == TANGENTIAL_SPRING) {
-            made.shape.slot = free_wall_slot(world);
-            world.kept_walls &= ~(1U << made.shape.slot);
-        }
-        return made;
-    };
-}
-
 Action parse_fix(Arguments& arguments) {
     const std::string id = arguments.name("the ID");
     const std::string group = arguments.word("the group");
@@ -211,7 +80,9 @@ Action parse_fix(Arguments& arguments) {
                      {{"nve/sphere", [&] { make = parse_nve_sphere(arguments); }},
                       {"nve", [&] { make = always(Integrator{.spins = false}); }},
                       {"gravity", [&] { make = parse_gravity(arguments); }},
-                      {"wall/gran", [&] { make = parse_wall(arguments); }},
+                      {"wall/gran", [&] { make = parse_plain_wall(arguments, id); }},
+                      {"wall/gran/region", [&] { make = parse_region_wall(arguments, id); }},
+                      {"surface/global", [&] { make = parse_mesh_wall(arguments, id); }},
                       {"pour", [&] { make = parse_pour(arguments); }},
                       {"freeze", [&] { make = always(PlainFix{FIX_FREEZE}); }},
                       {"enforce2d", [&] { make = always(PlainFix{FIX_2D}); }},
@@ -251,14 +122,11 @@ Action parse_unfix(Arguments& arguments) {
 }
 
 constexpr auto force_table = std::to_array<Command>({
-    {"pair_style", Command::setting, parse_pair_style},
-    {"pair_coeff", Command::in_box, parse_pair_coeff},
-    {"neighbor", Command::setting, parse_neighbor},
-    {"neigh_modify", Command::setting, parse_neigh_modify},
     {"timestep", Command::setting, parse_timestep},
     {"reset_timestep", Command::setting, parse_reset_timestep},
     {"run_style", Command::message, parse_run_style},
     {"fix", Command::in_box, parse_fix},
+    {"fix_modify", Command::in_box, parse_fix_modify},
     {"unfix", Command::setting, parse_unfix},
 });
 

@@ -17,7 +17,11 @@ using SlotMap = std::unordered_map<std::uint32_t, std::uint32_t>;
 
 /// Of the other grain, by the same names.
 inline KeptSpring reversed(const KeptSpring& one) {
-    return {{-one.spring[0], -one.spring[1], -one.spring[2]}, one.other, one.grain};
+    const double sign = one.triple == 0 ? -1 : 1;
+    return {{sign * one.spring[0], sign * one.spring[1], sign * one.spring[2]},
+            one.other,
+            one.grain,
+            one.triple};
 }
 
 /// Springs by ids get a slot for their grain, or else are reversed and get one, or are dropped.

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "device/capacity.h"
 #include "device/kernel.h"
 #include "grains/engine/rules.h"
 #include "grains/engine/store.h"
@@ -32,8 +33,24 @@ public:
     void rebuild(Store& store, const Rules& rules, const SphereGrid& grid,
                  std::span<const KeptSpring> more);
 
-    /// Without keeping them.
-    std::size_t count_springs(const Store& store, const Rules& rules, int sides);
+    /// Those with a history, from both sides.
+    std::size_t count_pairs(const Store& store);
+    /// As of the last rebuild.
+    [[nodiscard]] const WallRooms& rooms() const { return rooms_; }
+    [[nodiscard]] int pair_triples() const { return triples_; }
+
+    /// Runs a kernel that counts what it finds, and again with more room if need be. `launch` gets
+    /// the room and the counter.
+    template <class T, class Launch>
+    std::size_t collect(device::Buffer<T>& found, const Launch& launch) {
+        for (;;) {
+            counter_.write(std::array<Word, 1>{});
+            launch(static_cast<Word>(found.size()), counter_);
+            const std::size_t count = counter_.read(0, 1).front();
+            if (count <= found.size()) return count;
+            device::make_room(device_, found, count, "the contacts");
+        }
+    }
     [[nodiscard]] std::size_t bytes() const;
 
     neighbors::PairLists lists;
@@ -47,12 +64,9 @@ private:
 
     Contacts(device::Device& device, device::Program& program);
 
-    [[nodiscard]] CarryShape shape_for(const Store& store, const Rules& rules,
-                                       int sides = LATER_SIDE) const;
-    void launch_keep(const Store& store, const Rules& rules, int sides, Word room);
-    /// Runs a kernel that counts what it finds, and again with more room if need be.
-    template <class T, class Launch>
-    std::size_t collect(device::Buffer<T>& found, const Launch& launch);
+    /// It keeps nothing.
+    [[nodiscard]] CarryShape shape_for(const Store& store) const;
+    void launch_keep(const Store& store, const CarryShape& shape, Word room);
 
     device::Device& device_;
     device::Kernel<Territory, Word, Word, Count, Word, const Quad*, const SphereTag*, Word,
@@ -64,18 +78,22 @@ private:
                    KeptSpring*, Word*>
         name_;
     device::Kernel<CarryShape, Count, const Quad*, const Word*, const Word*, const Word*,
-                   const double*, const double*, Word, KeptSpring*, Word*>
+                   const double*, const double*, const WallRoom*, Word, KeptSpring*, Word*>
         keep_;
     device::Kernel<CarryShape, Count, Count, Count, const Word*, const Quad*, const SphereTag*,
                    Quad*, SphereTag*>
         move_;
     device::Kernel<CarryShape, Count, Word, int, const KeptSpring*, const Word*, const SphereTag*,
-                   const SphereTag*, const Word*, const Word*, Word*, double*, double*>
+                   const SphereTag*, const Word*, const Word*, Word*, double*, double*,
+                   const WallRoom*, Quad*>
         restore_;
     device::Buffer<Traveller> picked_{device_, 0};
     device::Buffer<Sighting> sighted_{device_, 0};
     device::Buffer<KeptSpring> kept_{device_, 0}, travelling_{device_, 0};
     device::Buffer<Word> counter_{device_, 1};
+    WallRooms rooms_{};
+    device::Buffer<WallRoom> device_rooms_{device_, MOST_WALLS};
+    int triples_ = 0;
     std::size_t kept_count_ = 0;
     std::size_t listed_ = 0;  ///< grains in later slots are new
 };

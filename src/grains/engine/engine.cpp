@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 #include <utility>
 
 #include "core/pooled.h"
@@ -55,12 +56,20 @@ Engine::Engine(device::Device& device, const grid::Partition& partition)
     : ranks_(*partition.ranks),
       store_(device),
       contacts_(device),
+      scenery_(device),
       stepper_(device, {}),
       totaller_(device, ranks_),
       beats_(device, longest_burst),
-      fixes_(device, 0) {
+      fixes_(device, 0),
+      poses_(device, 0),
+      touches_(device, 0) {
     store_.append({});
     if (!ranks_.is_alone()) borders_.emplace(device, partition);
+}
+
+void Engine::configure(const StepShape& shape) {
+    shape_ = shape;
+    stepper_ = Stepper(store_.device, shape_, features_to_build(features_));
 }
 
 void Engine::forget_reports() {
@@ -92,14 +101,28 @@ void Engine::insert(std::span<const Particle> particles) {
     forget_reports();
 }
 
+void Engine::set_rules(Rules rules) {
+    rules_ = std::move(rules);
+    step_ = rules_.first_step;
+    note_fixes();
+    scenery_.set(rules_);
+    const int built = features_to_build(std::exchange(features_, rules_.features(present_fixes_)));
+    if (features_to_build(features_) == built) return;
+    configure(shape_);
+    lister_.reset();
+}
+
+void Engine::note_fixes() {
+    present_fixes_ = rules_.fixes_at(step_);
+    present_poses_ = rules_.poses_at(step_);
+}
+
 void Engine::open_run(Rules rules) {
     close_run();
-    rules_ = std::move(rules);
+    set_rules(std::move(rules));
     phase_ = Phase::opening;
-    step_ = rules_.first_step;
     loss_.reset();
     breakdown_.reset();
-    present_fixes_ = rules_.fixes_at(step_);
     send_fixes(0);
     rebuild();
     clear_beats(1);
@@ -109,7 +132,7 @@ void Engine::open_run(Rules rules) {
 
 void Engine::keep_all_springs() {
     rules_.keeps_pairs = true;
-    rules_.kept_walls = (1U << rules_.wall_slots) - 1;
+    rules_.kept_walls = ~0U;
 }
 
 void Engine::close_run() {
@@ -136,8 +159,8 @@ Margin Engine::next_margin() {
         velocities.push_back((grain.tag.groups & rules_.moving) != 0 ? grain.planes[MOTION_PLANE]
                                                                      : Quad{});
     sampled_places_ = places_of(sample);
-    return plan_margin({sampled_places_, velocities}, rules_.periods, sizes_, rules_.dt, margin_,
-                       last_beat_);
+    return plan_margin({sampled_places_, velocities}, rules_.periods, sizes_, rules_.dt,
+                       rules_.pair_cling(sizes_.largest_radius()), margin_, last_beat_);
 }
 
 void Engine::relist(std::vector<KeptSpring> springs, SlotMap slots) {
@@ -193,7 +216,10 @@ Stepping Engine::stepping() const {
     step.slice_bits = contacts_.lists.slice_bits();
     step.crowded = contacts_.lists.crowded_count();
     step.is_loose = contacts_.carried_springs < store_.count ? 1 : 0;
-    step.law = rules_.law.value_or(ContactLaw{});
+    if (!rules_.pair_laws.empty()) step.law = rules_.pair_laws.front();
+    step.features = features_;
+    step.types = rules_.types;
+    step.triples = contacts_.pair_triples();
     step.frozen = rules_.frozen_groups();
     step.part = ALL_SLICES;
     step.moving = rules_.moving;
@@ -222,12 +248,13 @@ Stepping Engine::stepping() const {
 }
 
 template <class Kernel, class... More>
-void Engine::launch(const Stepper& stepper, const Kernel& kernel, Stepping step, More... more) {
+void Engine::launch(const Stepper& stepper, const Kernel& kernel, Stepping step, More&&... more) {
     const int groups = stepper.fit(step);
     neighbors::PairLists& lists = contacts_.lists;
     kernel(groups, step, store_.now, store_.next, lists.firsts(), lists.slices(), lists.crowded(),
            borders_ ? borders_->rim() : lists.crowded(), lists.entries(), contacts_.springs,
-           contacts_.wall_springs, fixes_, store_.tags, beats_, more...);
+           contacts_.wall_springs, fixes_, store_.tags, beats_, scenery_.laws, scenery_.choices,
+           poses_, scenery_.terms, scenery_.bodies, scenery_.facets, scenery_.cells, more...);
 }
 
 void Engine::clear_beats(int steps) { beats_.write(std::vector<Beat>(steps)); }
@@ -235,11 +262,15 @@ void Engine::clear_beats(int steps) { beats_.write(std::vector<Beat>(steps)); }
 /// Those of the present step, and of so many more.
 void Engine::send_fixes(int steps) {
     std::vector<ForceFix> table = present_fixes_;
+    std::vector<Pose> poses = present_poses_;
     for (int ahead = 1; ahead <= steps; ++ahead) {
         std::ranges::copy(rules_.fixes_at(step_ + ahead), std::back_inserter(table));
+        std::ranges::copy(rules_.poses_at(step_ + ahead), std::back_inserter(poses));
     }
     device::make_room(store_.device, fixes_, table.size(), "the fixes");
     fixes_.write(table);
+    device::make_room(store_.device, poses_, poses.size(), "the fixes");
+    poses_.write(poses);
 }
 
 void Engine::launch_step(Stepping step) {
@@ -266,7 +297,10 @@ int Engine::take_burst(int steps) {
     for (int beat = 0; beat < steps; ++beat) {
         Stepping step = stepping();
         step.beat = beat;
-        if (rules_.fixes_vary) step.first_fix = beat * step.fix_count;
+        if (rules_.fixes_vary) {
+            step.first_fix = beat * step.fix_count;
+            step.first_pose = beat * static_cast<int>(present_poses_.size());
+        }
         launch_step(step);
         phase_ = Phase::stepping;
     }
@@ -285,7 +319,7 @@ int Engine::take_burst(int steps) {
     }
     step_ += taken;
     if (rules_.fixes_vary) {
-        present_fixes_ = rules_.fixes_at(step_);
+        note_fixes();
         send_fixes(0);
     }
     forget_reports();
@@ -316,22 +350,36 @@ void Engine::inspect(int report) {
     launch(stepper_, stepper_.inspect, stepping(), report);
 }
 
+std::vector<Touch> Engine::touches(TouchLister::Kernel TouchLister::*kernel) {
+    if (phase_ == Phase::closed) return {};
+    renew_lists();
+    if (!lister_) lister_.emplace(store_.device, features_to_build(features_));
+    Stepping step = stepping();
+    step.crowded = 0;
+    const std::size_t count = contacts_.collect(touches_, [&](std::uint32_t room, auto& counter) {
+        launch(stepper_, (*lister_).*kernel, step, room, touches_, counter);
+    });
+    std::vector<Touch> all = touches_.read(0, count);
+    if (!ranks_.is_alone())
+        all = dealt_like(by_id(store_.read()), std::move(all), &Touch::id, ranks_);
+    std::ranges::sort(all, {},
+                      [](const Touch& one) { return std::tuple(one.id, one.other, one.point); });
+    return all;
+}
+
 Particles Engine::by_id(Particles own) {
     for (Particle& particle : own) particle.home = ranks_.rank();
     return sorted_by_id(std::move(own), ranks_);
 }
 
-std::size_t Engine::touching_pairs() {
-    return ranks_.sum(contacts_.count_springs(store_, {}, BOTH_SIDES)) / 2;
-}
+std::size_t Engine::touching_pairs() { return ranks_.sum(contacts_.count_pairs(store_)) / 2; }
 
 std::size_t Engine::needed_bytes() const {
-    const bool has_springs = rules_.law && rules_.law->tangential == TANGENTIAL_SPRING;
     constexpr std::size_t word = sizeof(std::uint32_t);
     const std::size_t per_grain = 2 * (GRAIN_PLANES * sizeof(Quad) + sizeof(SphereTag)) + 3 * word +
-                                  rules_.wall_slots * sizeof(Triple);
+                                  rules_.wall_triples() * sizeof(Triple);
     return store_.count * per_grain +
-           contacts_.lists.length() * (word + (has_springs ? sizeof(Triple) : 0));
+           contacts_.lists.length() * (word + contacts_.pair_triples() * sizeof(Triple));
 }
 
 Particles Engine::read() {

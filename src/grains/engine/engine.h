@@ -11,6 +11,7 @@
 #include "grains/engine/contacts.h"
 #include "grains/engine/editing.h"
 #include "grains/engine/margin.h"
+#include "grains/engine/scenery.h"
 #include "grains/engine/sprites.h"
 #include "grains/engine/stepper.h"
 #include "grains/engine/totals.h"
@@ -37,6 +38,9 @@ struct Listing {
     std::size_t least_bytes = 0, most_bytes = 0, all_bytes = 0;  ///< without room to grow
 };
 
+/// The name of the rows of `Engine::history` in a file.
+inline constexpr const char* history_table = "springs";
+
 /// Moves grains on a device. No result depends on the device, the threads, the ranks, the shape of
 /// a launch, the lists or the batches of steps. All ranks make the same calls, except for the const
 /// ones, and what they are told is of all grains unless it says otherwise.
@@ -47,7 +51,7 @@ class Engine {
 public:
     explicit Engine(device::Device& device, const grid::Partition& partition = {});
 
-    void configure(const StepShape& shape) { stepper_ = Stepper(store_.device, shape); }
+    void configure(const StepShape& shape);
 
     /// It closes the run. The particles are those of `read`, changed at will; a grain that is not
     /// among them is gone. New ones are given their slots.
@@ -77,6 +81,10 @@ public:
     /// At the last rebuild, with those that have been added since.
     [[nodiscard]] std::size_t population() const { return population_; }
     [[nodiscard]] Totals totals(Groups group);
+    /// The contacts of the present step, for the ids that `read` gives this rank, in their order.
+    /// Each pair is there from both sides. There are none once the run is closed.
+    [[nodiscard]] std::vector<Touch> pair_touches() { return touches(&TouchLister::of_pairs); }
+    [[nodiscard]] std::vector<Touch> wall_touches() { return touches(&TouchLister::of_walls); }
     /// This rank's, in a run.
     [[nodiscard]] Sprites sprites(const SpriteRequest& request);
 
@@ -88,18 +96,27 @@ public:
 
     /// Of the run.
     [[nodiscard]] std::int64_t rebuilds() const { return rebuilds_; }
+    [[nodiscard]] const std::vector<ContactLaw>& pair_laws() const { return rules_.pair_laws; }
     [[nodiscard]] std::size_t listed_pairs() const { return listing_.entries / 2; }
     /// Those that touched in the last step taken, under a law with springs.
     [[nodiscard]] std::size_t touching_pairs();
     [[nodiscard]] const Listing& listing() const { return listing_; }
     /// What this rank has allocated.
-    [[nodiscard]] std::size_t bytes() const { return store_.bytes() + contacts_.bytes(); }
+    [[nodiscard]] std::size_t bytes() const {
+        return store_.bytes() + contacts_.bytes() + scenery_.bytes();
+    }
     [[nodiscard]] Store& store() { return store_; }
 
     /// In a run: all but what `read` tells.
     void remember(Memento& memento);
     /// In place of `write` and `open_run`, with what `read` told.
     void resume(const Recall& recall, Particles particles, Rules rules);
+
+    /// Closes the run, and gives the history that `rules` would take over, as rows.
+    [[nodiscard]] Rows history(const Rules& rules);
+    [[nodiscard]] const WallRooms& wall_rooms() const { return contacts_.rooms(); }
+    /// After `write`: as if a run under `rules` had left that history.
+    void adopt(const Recall& recall, Rules rules);
 
     /// For the tuner, in a run that has just opened: does a step into `store().next`, and stays
     /// put.
@@ -108,6 +125,7 @@ public:
 private:
     enum class Phase { closed, opening, stepping };
 
+    void set_rules(Rules rules);
     void keep_all_springs();
     void close_run();
     void keep(Archive& archive);
@@ -123,23 +141,31 @@ private:
     void renew_lists();
     [[nodiscard]] Stepping stepping() const;
     template <class Kernel, class... More>
-    void launch(const Stepper& stepper, const Kernel& kernel, Stepping step, More... more);
+    void launch(const Stepper& stepper, const Kernel& kernel, Stepping step, More&&... more);
+    void note_fixes();
     void clear_beats(int steps);
     void send_fixes(int steps);
     int take_burst(int steps);
     void inspect(int report);
+    [[nodiscard]] std::vector<Touch> touches(TouchLister::Kernel TouchLister::*kernel);
     void forget_reports();
 
     Ranks& ranks_;
     Store store_;
     Contacts contacts_;
     std::optional<Borders> borders_;
+    Scenery scenery_;
+    StepShape shape_;
+    int features_ = PLAIN_FEATURES;
     Stepper stepper_;
+    std::optional<TouchLister> lister_;
     Totaller totaller_;
     std::optional<SpritePicker> sprite_picker_;
     std::optional<Editor> editor_;
     device::Buffer<Beat> beats_;
     device::Buffer<ForceFix> fixes_;
+    device::Buffer<Pose> poses_;
+    device::Buffer<Touch> touches_;
 
     neighbors::Sizes sizes_;
     std::size_t population_ = 0;
@@ -150,6 +176,7 @@ private:
     Phase phase_ = Phase::closed;
     std::int64_t step_ = 0;
     std::vector<ForceFix> present_fixes_;
+    std::vector<Pose> present_poses_;
     Margin margin_;
     Beat last_beat_{};
     bool has_unlisted_ = false;

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "grains/engine/archived.h"
+#include "grains/engine/by_id.h"
 #include "grains/engine/engine.h"
 
 namespace whorl::grains {
@@ -9,8 +10,6 @@ namespace {
 
 /// Of the particles in their order: velocity, spin and touched walls, as between two steps.
 constexpr const char* half_step_table = "half_step";
-/// In no order: two ids, and the spring of the first's contact with the second.
-constexpr const char* springs_table = "springs";
 
 Rows half_step_rows(const Particles& particles) {
     Rows rows{7, {}};
@@ -23,12 +22,14 @@ Rows half_step_rows(const Particles& particles) {
     return rows;
 }
 
+/// In no order: two ids, a triple of the first's contact with the second, and its number. Files
+/// from before there were several triples lack that.
 Rows spring_rows(std::span<const KeptSpring> springs) {
-    Rows rows{5, {}};
+    Rows rows{6, {}};
     rows.values.reserve(rows.width * springs.size());
-    for (const auto& [spring, grain, other] : springs)
-        rows.values.insert(rows.values.end(),
-                           {1.0 * grain, 1.0 * other, spring[0], spring[1], spring[2]});
+    for (const auto& [spring, grain, other, triple] : springs)
+        rows.values.insert(rows.values.end(), {1.0 * grain, 1.0 * other, spring[0], spring[1],
+                                               spring[2], 1.0 * triple});
     return rows;
 }
 
@@ -43,39 +44,40 @@ void read_half_step(const Recall& recall, Particles& particles, Ranks& ranks) {
     }
 }
 
-std::vector<KeptSpring> read_springs(const Recall& recall, const Ranks& ranks) {
-    const std::int64_t all = recall.row_count(springs_table);
+/// Those for which the rules have room.
+std::vector<KeptSpring> read_springs(const Recall& recall, const Rules& rules, const Ranks& ranks) {
+    const std::int64_t all = recall.row_count(history_table);
     const std::int64_t first = ranks.share_start(all, ranks.rank());
     const Rows rows =
-        recall.rows(springs_table, first, ranks.share_start(all, ranks.rank() + 1) - first);
+        recall.rows(history_table, first, ranks.share_start(all, ranks.rank() + 1) - first);
     std::vector<KeptSpring> springs(rows.count());
     for (std::int64_t n = 0; n < rows.count(); ++n) {
         const double* row = &rows.values[n * rows.width];
-        springs[n] = {
-            {row[2], row[3], row[4]}, static_cast<unsigned>(row[0]), static_cast<unsigned>(row[1])};
+        springs[n] = {{row[2], row[3], row[4]},
+                      static_cast<unsigned>(row[0]),
+                      static_cast<unsigned>(row[1]),
+                      rows.width > 5 ? static_cast<unsigned>(row[5]) : 0};
     }
+    const std::size_t pair_triples = rules.pair_triples();
+    std::erase_if(springs, [&](const KeptSpring& one) {
+        if (one.other < WALL_AS_ID) return one.triple >= pair_triples;
+        const std::size_t slot = one.other - WALL_AS_ID;
+        return slot >= MOST_WALLS || one.triple >= size_of(rules.wall_rooms[slot]);
+    });
     return springs;
 }
 
-/// Each goes to the owners of both its grains, by way of the rank that has the id.
-std::vector<KeptSpring> sent_to_owners(std::vector<KeptSpring> springs, const Particles& particles,
-                                       const Cuts& cuts, Ranks& ranks) {
+/// Each goes to the homes of both its grains, by way of the rank that has the id.
+std::vector<KeptSpring> sent_home(std::vector<KeptSpring> springs, const Particles& particles,
+                                  Ranks& ranks) {
     for (std::size_t n = 0, count = springs.size(); n < count; ++n) {
         if (springs[n].other < WALL_AS_ID) springs.push_back(reversed(springs[n]));
     }
-    std::vector<std::uint32_t> last_ids =
-        ranks.pool(std::vector{particles.empty() ? 0 : particles.back().id});
-    for (std::size_t n = 1; n < last_ids.size(); ++n)
-        last_ids[n] = std::max(last_ids[n], last_ids[n - 1]);
-    springs = ranks.deal(std::move(springs), [&](const KeptSpring& spring) {
-        return std::lower_bound(last_ids.begin(), last_ids.end() - 1, spring.grain) -
-               last_ids.begin();
-    });
-    springs = ranks.deal(std::move(springs), [&](const KeptSpring& spring) {
+    springs = dealt_like(particles, std::move(springs), &KeptSpring::grain, ranks);
+    return ranks.deal(std::move(springs), [&](const KeptSpring& spring) {
         const auto grain = std::ranges::lower_bound(particles, spring.grain, {}, &Particle::id);
-        return grain == particles.end() ? 0 : cuts.owner_of(grain->position);
+        return grain == particles.end() ? 0 : grain->home;
     });
-    return springs;
 }
 
 }  // namespace
@@ -83,7 +85,7 @@ std::vector<KeptSpring> sent_to_owners(std::vector<KeptSpring> springs, const Pa
 void Engine::keep(Archive& archive) {
     archive("phase", phase_)("step", step_)("fixes", present_fixes_)("sizes", sizes_);
     archive("population", population_)("margin", margin_)("beat", last_beat_);
-    archive("rebuilds", rebuilds_)("listing", listing_)("loss", loss_);
+    archive("rebuilds", rebuilds_)("listing", listing_)("loss", loss_)("poses", present_poses_);
     if (borders_) archive("borders", *borders_);
 }
 
@@ -92,21 +94,37 @@ void Engine::remember(Memento& memento) {
     memento.notes["engine"] = Archive::write([&](Archive& archive) { keep(archive); });
     memento.tables[half_step_table] = half_step_rows(by_id(store_.read()));
     contacts_.keep_springs(store_, rules_);
-    memento.tables[springs_table] = spring_rows(contacts_.name_springs(store_, no_land));
+    memento.tables[history_table] = spring_rows(contacts_.name_springs(store_, no_land));
+}
+
+Rows Engine::history(const Rules& rules) {
+    close_run();
+    contacts_.keep_springs(store_, rules);
+    return spring_rows(contacts_.name_springs(store_, no_land));
+}
+
+void Engine::adopt(const Recall& recall, Rules rules) {
+    rules_ = std::move(rules);
+    rebuild();
+    const Particles own = store_.read();
+    std::vector<KeptSpring> springs = read_springs(recall, rules_, ranks_);
+    if (borders_) springs = sent_home(std::move(springs), by_id(own), ranks_);
+    SlotMap slots(own.size());
+    for (const Particle& particle : own) slots[particle.id] = particle.slot;
+    relist(std::move(springs), std::move(slots));
 }
 
 void Engine::resume(const Recall& recall, Particles particles, Rules rules) {
-    rules_ = std::move(rules);
+    set_rules(std::move(rules));
     keep_all_springs();
     Archive::read(recall.notes().at("engine"), [&](Archive& archive) { keep(archive); });
     read_half_step(recall, particles, ranks_);
-    std::vector<KeptSpring> springs = read_springs(recall, ranks_);
+    std::vector<KeptSpring> springs = read_springs(recall, rules_, ranks_);
     if (borders_) {
         if (!borders_->has_cuts()) borders_->cut_for(particles, rules_.periods);
-        const Cuts& cuts = borders_->cuts();
-        springs = sent_to_owners(std::move(springs), particles, cuts, ranks_);
-        particles = ranks_.deal(std::move(particles),
-                                [&](const Particle& p) { return cuts.owner_of(p.position); });
+        for (Particle& p : particles) p.home = borders_->cuts().owner_of(p.position);
+        springs = sent_home(std::move(springs), particles, ranks_);
+        particles = ranks_.deal(std::move(particles), std::mem_fn(&Particle::home));
     }
     store_.append(particles);
     SlotMap slots(particles.size());

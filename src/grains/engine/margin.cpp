@@ -103,10 +103,10 @@ double thickest_skin(const neighbors::Sizes& sizes, double diameter) {
 }  // namespace
 
 Margin plan_margin(const Sample& sample, const Periods& periods, const neighbors::Sizes& sizes,
-                   double dt, const Margin& last, const Beat& beat) {
+                   double dt, double cling, const Margin& last, const Beat& beat) {
     const double largest_radius = sizes.largest_radius();
     const double diameter = usual_diameter(sample.places, largest_radius);
-    const double thickest = thickest_skin(sizes, diameter);
+    const double thickest = std::max(thickest_skin(sizes, diameter), cling);
     const auto straining = [&](const LinearFlow& flow) {
         return strain_rate(flow) * (2 * largest_radius + thickest);
     };
@@ -129,7 +129,8 @@ Margin plan_margin(const Sample& sample, const Periods& periods, const neighbors
 
     // A step costs more in proportion to the skin, and rebuilds in inverse proportion.
     const double closing = dt * (2 * std::max(speed, known_speed) + straining(margin.flow));
-    margin.skin = std::min(std::max(2.5 * std::sqrt(closing * diameter), diameter / 50), thickest);
+    margin.skin =
+        std::min(std::max({2.5 * std::sqrt(closing * diameter), diameter / 50, cling}), thickest);
 
     const double unit = 0.999 * margin.skin / double{WHOLE_SKIN};  // the rest is for rounding
     const auto units = [&](double approach_speed) {

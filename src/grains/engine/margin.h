@@ -37,8 +37,8 @@ struct Margin {
     int plain_rebuilds = 0;  ///< to come, before a flow is tried again
 };
 
-/// `beat` is the last one under the `last` margin.
+/// `beat` is the last one under the `last` margin. Pairs may hold together across a gap of `cling`.
 Margin plan_margin(const Sample& sample, const Periods& periods, const neighbors::Sizes& sizes,
-                   double dt, const Margin& last, const Beat& beat);
+                   double dt, double cling, const Margin& last, const Beat& beat);
 
 }  // namespace whorl::grains

@@ -3,5 +3,6 @@
 #include "device/module.h"
 
 namespace whorl::kernels {
-extern const device::Module grains_step, grains_carry, grains_ghosts, grains_totals, grains_sprites;
+extern const device::Module grains_step, grains_rich_step, grains_touches, grains_carry,
+    grains_ghosts, grains_totals, grains_sprites;
 }

@@ -7,6 +7,13 @@
 
 namespace whorl::grains {
 
+namespace {
+
+/// The granular laws need more registers than more items would leave them.
+constexpr int granular_items_per_unit = 512;
+
+}  // namespace
+
 StepShape StepShape::from(const Configuration& configuration) {
     const auto value = [&](const char* name) {
         return configuration.contains(name) ? configuration.at(name) : 0;
@@ -28,16 +35,32 @@ StepShape StepShape::on(const device::Properties& device) const {
     return shape;
 }
 
-device::BuildOptions StepShape::build_options() const {
-    return {.group_size = threads,
-            .groups_per_unit = min_blocks,
-            .defines = {{"TESTS_AT_ONCE", tests_at_once}}};
+device::BuildOptions StepShape::build_options(int features) const {
+    device::BuildOptions options{.group_size = threads,
+                                 .groups_per_unit = min_blocks,
+                                 .defines = {{"TESTS_AT_ONCE", tests_at_once}}};
+    if (features == PLAIN_FEATURES) return options;
+    options.defines["FEATURES"] = features;
+    if ((features & GRANULAR_LAWS) != 0)
+        options.groups_per_unit = std::clamp(granular_items_per_unit / threads, 1, min_blocks);
+    return options;
 }
 
-Stepper::Stepper(device::Device& device, const StepShape& wanted)
-    : Stepper(device.properties(), wanted.on(device.properties()),
-              *device.build(kernels::grains_step, wanted.on(device.properties()).build_options())) {
+int features_to_build(int features) {
+    return (features & ~PLAIN_FEATURES) == 0 ? PLAIN_FEATURES : features;
 }
+
+TouchLister::TouchLister(device::Device& device, int features)
+    : TouchLister(*device.build(kernels::grains_touches, {.defines = {{"FEATURES", features}}})) {}
+
+TouchLister::TouchLister(device::Program& program)
+    : of_pairs(program, "list_pair_touches"), of_walls(program, "list_wall_touches") {}
+
+Stepper::Stepper(device::Device& device, const StepShape& wanted, int features)
+    : Stepper(device.properties(), wanted.on(device.properties()),
+              *device.build(
+                  features == PLAIN_FEATURES ? kernels::grains_step : kernels::grains_rich_step,
+                  wanted.on(device.properties()).build_options(features))) {}
 
 Stepper::Stepper(const device::Properties& device, const StepShape& chosen,
                  device::Program& program)

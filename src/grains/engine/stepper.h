@@ -22,7 +22,7 @@ struct StepShape {
     static StepShape from(const Configuration& configuration);
     /// With the defaults in place of what is open.
     [[nodiscard]] StepShape on(const device::Properties& device) const;
-    [[nodiscard]] device::BuildOptions build_options() const;
+    [[nodiscard]] device::BuildOptions build_options(int features = PLAIN_FEATURES) const;
 };
 
 /// The compiled step.
@@ -31,9 +31,11 @@ struct Stepper {
     using Kernel =
         device::Kernel<Stepping, const Quad*, Quad*, const std::uint32_t*, const std::uint32_t*,
                        const std::uint32_t*, const std::uint32_t*, std::uint32_t*, double*, double*,
-                       const ForceFix*, SphereTag*, Beat*, More...>;
+                       const ForceFix*, SphereTag*, Beat*, const ContactLaw*, const std::uint32_t*,
+                       const Pose*, const RegionTerm*, const MeshBody*, const Facet*,
+                       const std::uint32_t*, More...>;
 
-    Stepper(device::Device& device, const StepShape& wanted);
+    Stepper(device::Device& device, const StepShape& wanted, int features = PLAIN_FEATURES);
 
     /// Completes `step` for this shape, and returns the groups to launch.
     int fit(Stepping& step) const;
@@ -50,6 +52,21 @@ private:
 
     int cores_;  ///< 0 for a GPU
     int crew_;   ///< whose grains share the last cache
+};
+
+/// The features to compile for a run that has these: few sets, so that few programs are compiled.
+int features_to_build(int features);
+
+/// The compiled lists of contacts.
+struct TouchLister {
+    using Kernel = Stepper::Kernel<std::uint32_t, Touch*, std::uint32_t*>;
+
+    TouchLister(device::Device& device, int features);
+
+    Kernel of_pairs, of_walls;
+
+private:
+    explicit TouchLister(device::Program& program);
 };
 
 }  // namespace whorl::grains

@@ -43,6 +43,7 @@ typedef struct {
     GLOBAL const uint* entries;
     GLOBAL const double* springs;
     GLOBAL const double* wall_springs;
+    GLOBAL const WallRoom* rooms;
 } OldLists;
 
 /// Counts the springs that grain `i` answers for, and writes up to `room` of them. Of a pair that
@@ -50,29 +51,39 @@ typedef struct {
 FUNCTION uint collect_springs(OldLists old, uint i, GLOBAL KeptSpring* kept, uint room) {
     uint count = 0;
     const uint first = old.firsts[i];
-    const uint length = old.shape.keeps_pairs ? old.firsts[i + 1] - first : 0;
+    const uint length = old.shape.kept_triples > 0 ? old.firsts[i + 1] - first : 0;
     const uint before = old.shape.sides == BOTH_SIDES ? ~0U : i;
     GLOBAL const uint* list = old.entries + list_start(old.slices, old.shape.slice_bits, i);
     for (uint k = 0; k < length; ++k) {
         const uint entry = list[k << old.shape.slice_bits];
         const bool is_mine = (entry & ENTRY_TOUCHES) & (entry / ENTRY_UNIT < before);
-        if (count < room && is_mine) {
-            GLOBAL const double* spring = old.springs + 3 * (wide)(first + k);
-            const KeptSpring one = {{spring[0], spring[1], spring[2]}, i, entry / ENTRY_UNIT};
-            kept[count] = one;
+        for (int n = 0; count + n < room && is_mine && n < old.shape.kept_triples; ++n) {
+            KeptSpring one = {{0, 0, 0}, i, entry / ENTRY_UNIT, (uint)n};
+            GLOBAL const double* spring =
+                old.springs + 3 * (old.shape.triples * (wide)(first + k) + n);
+            UNROLL for (int axis = 0; axis < 3; ++axis) {
+                if (n < old.shape.triples) one.spring[axis] = spring[axis];
+            }
+            kept[count + n] = one;
         }
-        count += is_mine;
+        count += is_mine * old.shape.kept_triples;
     }
     if (old.shape.kept_walls == 0) return count;
     const wide pitch = old.shape.wall_pitch;
     for (uint walls = marks_of(old.state, old.shape.pitch, i)[1] & old.shape.kept_walls; walls != 0;
-         walls &= walls - 1, ++count) {
-        if (count >= room) continue;
+         walls &= walls - 1) {
         const int slot = lowest_one(walls);
-        GLOBAL const double* spring = old.wall_springs + 3 * pitch * slot + i;
-        const KeptSpring one = {
-            {spring[0], spring[pitch], spring[2 * pitch]}, i, (uint)(WALL_AS_OTHER + slot)};
-        kept[count] = one;
+        const WallRoom its = old.rooms[slot];
+        GLOBAL const double* spring = old.wall_springs + 3 * pitch * its.first + i;
+        const int triples = its.points == 0 ? its.triples : TRIPLES_BEFORE_POINT(its, (int)*spring);
+        for (int n = 0; n < triples; ++n, ++count, spring += 3 * pitch) {
+            if (count >= room) continue;
+            const KeptSpring one = {{spring[0], spring[pitch], spring[2 * pitch]},
+                                    i,
+                                    (uint)(WALL_AS_OTHER + slot),
+                                    (uint)n};
+            kept[count] = one;
+        }
     }
     return count;
 }
@@ -81,10 +92,10 @@ FUNCTION uint collect_springs(OldLists old, uint i, GLOBAL KeptSpring* kept, uin
 KERNEL void keep_springs(CarryShape shape, wide count, GLOBAL const Quad* state,
                          GLOBAL const uint* firsts, GLOBAL const uint* slices,
                          GLOBAL const uint* entries, GLOBAL const double* springs,
-                         GLOBAL const double* wall_springs, uint room, GLOBAL KeptSpring* kept,
-                         GLOBAL uint* total) {
+                         GLOBAL const double* wall_springs, GLOBAL const WallRoom* rooms, uint room,
+                         GLOBAL KeptSpring* kept, GLOBAL uint* total) {
     GROUP_ARRAY(uint, share, 1);
-    const OldLists old = {shape, state, firsts, slices, entries, springs, wall_springs};
+    const OldLists old = {shape, state, firsts, slices, entries, springs, wall_springs, rooms};
     uint own = 0;
     FOR_EACH_POINT (i, count) own += collect_springs(old, (uint)i, kept, 0);
     uint at = reserve_together(share, total, own);
@@ -124,7 +135,7 @@ KERNEL void move_grains(CarryShape shape, wide count, wide present, wide padded,
         UNROLL for (int plane = 0; plane < GRAIN_PLANES; ++plane) {
             copy_quad(moved + plane * pitch + to, state + plane * pitch + i);
         }
-        marks_of(moved, shape.pitch, to)[1] &= shape.kept_walls;
+        marks_of(moved, shape.pitch, to)[1] = 0;  // until its walls' springs are restored
         moved_tags[to] = tags[i];
     }
     FOR_EACH_POINT (k, padded - present) {
@@ -145,7 +156,7 @@ FUNCTION void restore_side(CarryShape shape, GLOBAL const uint* firsts, GLOBAL c
         if (glance(list) / ENTRY_UNIT != j) continue;
         publish(list, j * ENTRY_UNIT + ENTRY_TOUCHES);
         UNROLL for (int axis = 0; axis < 3; ++axis) {
-            springs[3 * (wide)at + axis] = sign * kept.spring[axis];
+            springs[3 * (shape.triples * (wide)at + kept.triple) + axis] = sign * kept.spring[axis];
         }
         return;
     }
@@ -170,15 +181,17 @@ KERNEL void restore_springs(CarryShape shape, wide count, uint present, int by_i
                             GLOBAL const SphereTag* old_tags, GLOBAL const SphereTag* tags,
                             GLOBAL const uint* firsts, GLOBAL const uint* slices,
                             GLOBAL uint* entries, GLOBAL double* springs,
-                            GLOBAL double* wall_springs) {
+                            GLOBAL double* wall_springs, GLOBAL const WallRoom* rooms,
+                            GLOBAL Quad* state) {
     const uint first_wall = by_ids ? WALL_AS_ID : (uint)WALL_AS_OTHER;
     FOR_EACH_POINT (n, count) {
         const KeptSpring one = kept[n];
         uint i = destinations[one.grain];
         if (one.other >= first_wall) {
             if (i >= present) continue;
+            fetch_or(marks_of(state, shape.pitch, i) + 1, 1U << (one.other - first_wall));
             UNROLL for (int axis = 0; axis < 3; ++axis) {
-                const wide plane = 3 * (one.other - first_wall) + axis;
+                const wide plane = 3 * (rooms[one.other - first_wall].first + one.triple) + axis;
                 wall_springs[plane * shape.wall_pitch + i] = one.spring[axis];
             }
             continue;
@@ -192,6 +205,6 @@ KERNEL void restore_springs(CarryShape shape, wide count, uint present, int by_i
         }
         if (i >= present || j >= present) continue;
         restore_side(shape, firsts, slices, entries, springs, i, j, one, 1);
-        restore_side(shape, firsts, slices, entries, springs, j, i, one, -1);
+        restore_side(shape, firsts, slices, entries, springs, j, i, one, one.triple == 0 ? -1 : 1);
     }
 }

@@ -7,17 +7,9 @@
 #include "grains/kernels/step_cpu.h"
 #endif
 
-#define STEP_PARAMETERS                                                                  \
-    Stepping step, GLOBAL const Quad *now, GLOBAL Quad *next, GLOBAL const uint *firsts, \
-        GLOBAL const uint *slices, GLOBAL const uint *crowded, GLOBAL const uint *rim,   \
-        GLOBAL uint *entries, GLOBAL double *springs, GLOBAL double *wall_springs,       \
-        GLOBAL const ForceFix *fixes, GLOBAL SphereTag *tags, GLOBAL Beat *beats
-#define STEP_ARRAYS \
-    { now, next, firsts, slices, crowded, rim, entries, springs, wall_springs, fixes, tags, beats }
-
 KERNEL void advance_grains(STEP_PARAMETERS) {
     GROUP_ARRAY(double, shared, SHARED_DOUBLES);
-    const Arrays arrays = STEP_ARRAYS;
+    const Arrays arrays = {STEP_ARRAYS, 0, 0, 0};
     const Errand errand = {true, 0, step.beat == 0 ? step.earlier : beats[step.beat - 1]};
     if (open_beat(&step, beats, errand.before)) step_group(&step, arrays, errand, shared);
 }
@@ -25,7 +17,7 @@ KERNEL void advance_grains(STEP_PARAMETERS) {
 /// The velocities and loads at the end of the step, which the step itself never stores.
 KERNEL void inspect_grains(STEP_PARAMETERS, int report) {
     GROUP_ARRAY(double, shared, SHARED_DOUBLES);
-    const Arrays arrays = STEP_ARRAYS;
+    const Arrays arrays = {STEP_ARRAYS, 0, 0, 0};
     const Errand errand = {false, report, {0, 0, 0}};
     step_group(&step, arrays, errand, shared);
 }

@@ -21,7 +21,8 @@ FUNCTION uint test_entries(const Stepping* step, Arrays arrays, GLOBAL const uin
         UNROLL for (int k = 0; k < TESTS_AT_ONCE; ++k) {
             others[k] = load_quads(arrays.now + entries[k] / ENTRY_UNIT);
             if (step->is_loose && entries[k] & ENTRY_TOUCHES) {
-                prefetch(arrays.springs + 3 * (wide)(at + least(first + k, count - 1)));
+                prefetch(arrays.springs +
+                         numbers_kept(step) * (wide)(at + least(first + k, count - 1)));
             }
         }
         UNROLL for (int k = 0; k < TESTS_AT_ONCE; ++k) {
@@ -33,23 +34,22 @@ FUNCTION uint test_entries(const Stepping* step, Arrays arrays, GLOBAL const uin
     return touches;
 }
 
-/// Adds the load of the pair that `at` numbers among all lists.
-FUNCTION void add_pair(const Stepping* step, Arrays arrays, bool commits, Grain grain, uint entry,
-                       uint at, Load* sum, real* virial) {
-    GLOBAL double* kept = arrays.springs + 3 * (wide)at;
-    Vector spring = no_vector();
-    if (entry & ENTRY_TOUCHES) spring = vector_of(kept[0], kept[1], kept[2]);
+/// Adds the load of the pair that `at` numbers among all lists, and returns whether it holds.
+FUNCTION bool add_pair(const Stepping* step, Arrays arrays, bool commits, uint i, Grain grain,
+                       uint entry, uint at, Load* sum, real* virial) {
+    GLOBAL double* kept = arrays.springs + numbers_kept(step) * (wide)at;
+    History history = no_history();
+    if (entry & ENTRY_TOUCHES) history = load_history(kept, 1, step->triples);
     const Grain other = load_grain(arrays.now, step->pitch, entry / ENTRY_UNIT);
-    const Contact contact = contact_of_pair(step, grain, other);
-    const Load on_grain = contact_load(step->law, contact, step->spring_dt, &spring);
-    if (commits && step->law.tangential == TANGENTIAL_SPRING) {
-        kept[0] = spring.x;
-        kept[1] = spring.y;
-        kept[2] = spring.z;
-    }
-    sum->force = plus(sum->force, on_grain.force);
-    sum->torque = plus(sum->torque, on_grain.torque);
+    const ContactLaw law = law_of_pair(step, arrays, i, entry / ENTRY_UNIT);
+    const Contact contact = contact_of_pair(step, law, grain, other);
+    if (has_feature(step, JKR_LAWS) && !is_held(law, contact, entry & ENTRY_TOUCHES)) return false;
+
+    const Load on_grain = load_of(law, contact, respond(law, contact, step->spring_dt, &history));
+    if (commits) store_history(kept, 1, step->triples, history);
+    *sum = both_loads(*sum, on_grain);
     *virial += virial_of(contact, on_grain);
+    return true;
 }
 
 /// Each item asks for one row.
@@ -70,7 +70,6 @@ FUNCTION void step_grain(const Stepping* step, Arrays arrays, Errand errand, uin
     const Grain grain = load_grain(arrays.now, step->pitch, i);
     prefetch_slice(arrays, i);
     if (end - begin > UNCROWDED_PARTNERS) return;
-    const bool has_springs = step->law.tangential == TANGENTIAL_SPRING;
 
     Load sum = {no_vector(), no_vector()};
     real virial = 0;
@@ -78,12 +77,15 @@ FUNCTION void step_grain(const Stepping* step, Arrays arrays, Errand errand, uin
         uint touched = 0;
         uint touches = test_entries(step, arrays, list, first, least((int)(end - first), 32),
                                     quads_of(grain.centre, grain.radius), &touched);
-        uint changed = errand.commits && has_springs ? touches ^ touched : 0;
+        if (has_feature(step, JKR_LAWS)) touches |= touched;
+        uint changed = touches ^ touched;
         for (; touches != 0; touches &= touches - 1) {
             const int k = lowest_one(touches);
-            add_pair(step, arrays, errand.commits, grain, list[k * SPHERE_PADDING], first + k, &sum,
-                     &virial);
+            const bool holds = add_pair(step, arrays, errand.commits, i, grain,
+                                        list[k * SPHERE_PADDING], first + k, &sum, &virial);
+            if (!holds) changed ^= 1U << k;
         }
+        if (!errand.commits || step->triples == 0) continue;
         for (; changed != 0; changed &= changed - 1) {
             list[lowest_one(changed) * SPHERE_PADDING] ^= ENTRY_TOUCHES;
         }
@@ -130,12 +132,13 @@ FUNCTION void step_crowded_grain(const Stepping* step, Arrays arrays, Errand err
         real virial = 0;
         if (k < length) {
             const uint entry = list[k * SPHERE_PADDING];
-            const bool touches = are_touching(step, quads_of(grain.centre, grain.radius),
-                                              load_quads(arrays.now + entry / ENTRY_UNIT), true);
-            if (touches)
-                add_pair(step, arrays, errand.commits, grain, entry, begin + k, &own, &virial);
-            if (errand.commits && step->law.tangential == TANGENTIAL_SPRING &&
-                touches != (entry & ENTRY_TOUCHES)) {
+            const bool may_touch =
+                are_touching(step, quads_of(grain.centre, grain.radius),
+                             load_quads(arrays.now + entry / ENTRY_UNIT), true) ||
+                (has_feature(step, JKR_LAWS) && (entry & ENTRY_TOUCHES));
+            const bool touches = may_touch && add_pair(step, arrays, errand.commits, i, grain,
+                                                       entry, begin + k, &own, &virial);
+            if (errand.commits && step->triples > 0 && touches != (entry & ENTRY_TOUCHES)) {
                 list[k * SPHERE_PADDING] = entry ^ ENTRY_TOUCHES;
             }
         }

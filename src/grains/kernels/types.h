@@ -3,6 +3,8 @@
 #define WHORL_GRAINS_KERNELS_TYPES_H
 
 #include "device/orderless.h"
+#include "grains/kernels/touch.h"
+#include "grains/kernels/wall_types.h"
 #include "neighbors/sphere_layout.h"
 
 /// The state is three planes of Quads. In between steps a grain has moved, and its velocity and
@@ -18,28 +20,9 @@ enum { GROUP_ALL = 1, FIRST_WALL_BIT = 32, MOST_WALLS = 31 };
 /// Set in the entry of a pair that touched at the last step, and so has a spring.
 enum { ENTRY_TOUCHES = 1 };
 
-enum { NORMAL_HOOKE, NORMAL_HERTZ };
-enum { DAMPING_FREE, DAMPING_NEVER_PULLS };
-enum { TANGENTIAL_VISCOUS, TANGENTIAL_SPRING };
-
-typedef struct {
-    int normal, damping, tangential;
-    double kn, kt, gamma_n, gamma_t, friction;
-    double inverse_kt;  ///< 0 if kt is
-} ContactLaw;
-
 // NOLINTBEGIN(modernize-avoid-c-arrays): OpenCL C has no other
 
 enum { FIX_GRAVITY, FIX_ADD_FORCE, FIX_SET_FORCE, FIX_VISCOUS, FIX_FREEZE, FIX_2D, FIX_WALL };
-enum { WALL_CYLINDER = 3 };
-
-typedef struct {
-    int shape;         ///< the axis that a pair of planes is normal to, or WALL_CYLINDER about z
-    int slot;          ///< of its springs and its bit
-    double low, high;  ///< the planes, infinite if absent; a cylinder's radius is `high`
-    double turning;    ///< the speed of a cylinder's surface, clockwise
-    ContactLaw law;
-} WallShape;
 
 /// A fix as it acts in one step.
 typedef struct {
@@ -82,9 +65,11 @@ typedef struct {
     int streams;   ///< whether it writes them past the caches
     int part;      ///< of the slices of SPHERE_PADDING grains
 
-    ContactLaw law;
+    ContactLaw law;  ///< of pairs, unless that goes by their types
+    int features, types;
+    int triples;  ///< of a pair's History; without any, no entry is marked
     unsigned frozen, moving, spinning, discs;  ///< groups
-    int first_fix, fix_count;
+    int first_fix, fix_count, first_pose;
 
     /// A step finds the forces, closes the last step with one kick, and opens the next with another
     /// kick and the drift. The two ends of a run leave out one half, by zeros.
@@ -111,16 +96,19 @@ enum { LATER_SIDE, BOTH_SIDES };
 typedef struct {
     unsigned pitch, wall_pitch;
     int slice_bits;
-    int keeps_pairs;
+    int triples;          ///< of a pair's History in the lists
+    int kept_triples;     ///< so many of them are kept, with zeros for those that the lists lack
     unsigned kept_walls;  ///< a bit for each slot
     int sides;
 } CarryShape;
 
-/// The spring of a contact, while the lists are rebuilt. That of a pair is kept for one side.
+/// A triple of a contact's history, while the lists are rebuilt. That of a pair is kept for one
+/// side: the other has the opposite of the first triple, and the same later ones.
 typedef struct {
     double spring[3];
     unsigned grain;
-    unsigned other;  ///< a grain, or WALL_AS_OTHER plus a slot
+    unsigned other;   ///< a grain, or WALL_AS_OTHER plus a slot
+    unsigned triple;  ///< of the pair's History, or of the wall's room
 } KeptSpring;
 enum { WALL_AS_OTHER = 1 << 30 };
 

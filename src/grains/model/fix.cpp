@@ -43,9 +43,28 @@ Triple Gravity::direction(int dimensions, const Evaluate& evaluate) const {
     return {std::sin(theta) * std::cos(phi), std::sin(theta) * std::sin(phi), std::cos(theta)};
 }
 
+std::vector<ContactLaw> Wall::laws() const {
+    if (!surface) return {shape.law};
+    std::vector<ContactLaw> all;
+    for (const Surface::Model& model : surface->models) all.push_back(model.law);
+    return all;
+}
+
+int Wall::triples() const { return triples_of(std::ranges::max(laws(), {}, triples_of)); }
+
+std::optional<int> Fix::wall_slot() const {
+    const auto* wall = std::get_if<Wall>(&what);
+    return wall ? std::optional(wall->shape.plan.number) : std::nullopt;
+}
+
+bool Fix::lists_contacts() const {
+    const auto* wall = std::get_if<Wall>(&what);
+    return wall && wall->lists_contacts;
+}
+
 std::uint32_t Fix::wall_bit() const {
     const auto* wall = std::get_if<Wall>(&what);
-    return wall && wall->shape.law.tangential == TANGENTIAL_SPRING ? 1U << wall->shape.slot : 0;
+    return wall && wall->triples() > 0 ? 1U << wall->shape.slot : 0;
 }
 
 std::optional<std::int64_t> Fix::next_batch() const {

@@ -2,23 +2,14 @@
 
 #include <array>
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <variant>
 
 #include "grains/model/pour.h"
+#include "grains/model/surface.h"
 
 namespace whorl::grains {
-
-/// A number, or the name of a variable that gives one.
-struct Value {
-    void keep(auto& archive) { archive("number", number)("variable", variable); }
-
-    double number = 0;
-    std::string variable{};
-};
-using Evaluate = std::function<double(const Value&)>;
 
 struct Integrator {
     void keep(auto& archive) { archive("spins", spins)("is_disc", is_disc); }
@@ -55,10 +46,18 @@ struct Wall {
 
     void keep(auto& archive) {
         archive("shape", shape)("motion", motion)("axis", axis)("amount", amount);
-        archive("period", period)("first_step", first_step);
+        archive("period", period)("first_step", first_step)("region", region)("surface", surface);
+        archive("lists_contacts", lists_contacts);
     }
 
-    WallShape shape{};
+    [[nodiscard]] std::vector<ContactLaw> laws() const;
+    /// Of its longest History.
+    [[nodiscard]] int triples() const;
+
+    WallShape shape{};  ///< each run makes its plan anew
+    std::string region;
+    std::optional<Surface> surface;
+    bool lists_contacts = false;
     Motion motion = Motion::none;
     int axis = 0;       ///< of the motion
     double amount = 0;  ///< its amplitude or speed
@@ -76,6 +75,9 @@ struct Fix {
 
     /// Of its slot, if it is a wall with springs; else 0.
     [[nodiscard]] std::uint32_t wall_bit() const;
+    /// What the Touches of the last run call it, if it is a wall.
+    [[nodiscard]] std::optional<int> wall_slot() const;
+    [[nodiscard]] bool lists_contacts() const;
     /// The step of its next batch, if it is still pouring.
     [[nodiscard]] std::optional<std::int64_t> next_batch() const;
     /// As it acts in a step, if it changes forces.

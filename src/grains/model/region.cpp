@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "grains/fault.h"
+#include "grains/kernels/forms.h"
 
 namespace whorl::grains {
 namespace {
@@ -23,19 +24,17 @@ Extent around(Extent core, double radius, int but_axis = -1) {
 }
 
 /// Of a term without members.
-bool form_holds(const Region::Term& term, const Triple& x) {
-    const Triple& low = term.ends.low;
-    const Triple& high = term.ends.high;
-    const auto is_between = [&](int axis) { return x[axis] >= low[axis] && x[axis] <= high[axis]; };
-    if (term.form == Region::Form::block) return is_between(0) && is_between(1) && is_between(2);
-    Triple offset = difference(x, low);
-    if (term.form == Region::Form::sphere) return std::sqrt(squared_norm(offset)) <= term.radii[0];
-    if (term.form == Region::Form::half_space) return dot(offset, high) >= 0;
-    const int axis = term.axis;
-    const double widening = std::exchange(offset[axis], 0) * (term.radii[1] - term.radii[0]);
-    return is_between(axis) &&
-           std::sqrt(squared_norm(offset)) <=
-               term.radii[0] + (widening == 0 ? 0 : widening / (high[axis] - low[axis]));
+bool term_holds(const Region::Term& term, const Triple& point) {
+    const RegionForm form = term.numbers();
+    const Triple own = term.motion ? term.placement.undone(point) : point;
+    return any_lane(form_holds(&form, same_triple(own.data())));
+}
+
+/// LAMMPS's radius of curvature for a contact from outside, over the form's own radius.
+double outer_curve_of(const Region::Term& term) {
+    if (term.form == Region::Form::sphere) return 1;
+    if (term.radii[0] != term.radii[1]) return -2;
+    return term.open_faces == 0 ? 2 : 0;
 }
 
 }  // namespace
@@ -52,6 +51,15 @@ Extent overlap_of(const Extent& a, const Extent& b) {
 Extent hull_of(const Extent& a, const Extent& b) {
     const Extent inverted = overlap_of({a.high, a.low}, {b.high, b.low});
     return {inverted.high, inverted.low};
+}
+
+RegionForm Region::Term::numbers() const {
+    const auto& [low, high] = ends;
+    return {static_cast<int>(form),
+            axis,
+            {low[0], low[1], low[2]},
+            {high[0], high[1], high[2]},
+            {radii[0], radii[1]}};
 }
 
 Region Region::block(const Extent& bounds) { return {{{.ends = bounds}}, bounds, Shape::block}; }
@@ -91,6 +99,48 @@ Region Region::outside() const {
     return other;
 }
 
+Region Region::moving(const RegionMotion& motion) const {
+    Region other{.terms = terms};
+    other.terms.back().motion = motion;
+    return other;
+}
+
+std::vector<RegionTerm> Region::wall_terms() const {
+    if (terms.size() > MOST_WALL_TERMS)
+        fault("the region of a wall may have {} parts at most, with its unions and intersections",
+              int{MOST_WALL_TERMS});
+    std::vector<RegionTerm> made(terms.size());
+    std::vector<std::size_t> stack;
+    std::vector<std::size_t> parents(terms.size());
+    unsigned open = 0;
+    for (std::size_t n = 0; n < terms.size(); ++n) {
+        const Term& term = terms[n];
+        made[n].form = term.numbers();
+        made[n].is_outside = term.is_outside ? 1 : 0;
+        made[n].open_faces = term.open_faces;
+        made[n].outer_curve = outer_curve_of(term);
+        if (term.radii[1] != term.radii[0])
+            made[n].slope = (term.radii[1] - term.radii[0]) /
+                            (term.ends.high[term.axis] - term.ends.low[term.axis]);
+        if (term.open_faces != 0) open |= 1U << n;
+        for (std::size_t k = 0; k < term.members; ++k, stack.pop_back()) {
+            made[n].members |= 1U << stack.back();
+            parents[stack.back()] = n;
+        }
+        stack.push_back(n);
+    }
+    made.back().faces_in = terms.back().is_outside ? 0 : 1;
+    for (std::size_t n = terms.size() - 1; n-- > 0;) {
+        const RegionTerm& parent = made[parents[n]];
+        const unsigned siblings = parent.members & ~(1U << n);
+        const bool is_in_union = parent.form.kind == FORM_ANY_MEMBER;
+        made[n].faces_in = parent.faces_in ^ made[n].is_outside;
+        made[n].needed = parent.needed | (is_in_union ? 0 : siblings);
+        made[n].barred = parent.barred | (is_in_union ? siblings & ~open : 0);
+    }
+    return made;
+}
+
 bool Region::contains(const Triple& point) const {
     std::bitset<most_parts> stack;
     std::size_t depth = 0;
@@ -99,7 +149,7 @@ bool Region::contains(const Triple& point) const {
         for (std::size_t n = 0; n < term.members; ++n) holding += stack[--depth] ? 1 : 0;
         const std::size_t needed = term.form == Form::any_member ? 1 : term.members;
         stack[depth++] =
-            (term.members > 0 ? holding >= needed : form_holds(term, point)) != term.is_outside;
+            (term.members > 0 ? holding >= needed : term_holds(term, point)) != term.is_outside;
     }
     return stack[0];
 }

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "grains/model/box.h"
+#include "grains/model/motion.h"
 
 namespace whorl::grains {
 
@@ -12,14 +14,24 @@ inline constexpr double endless = 1e20;
 
 /// A part of space, with its surface.
 struct Region {
-    enum class Form { block, sphere, cone, half_space, any_member, all_members };
+    enum class Form {
+        block = FORM_BLOCK,
+        sphere = FORM_SPHERE,
+        cone = FORM_CONE,
+        half_space = FORM_HALF_SPACE,
+        any_member = FORM_ANY_MEMBER,
+        all_members = FORM_ALL_MEMBERS
+    };
     enum class Shape { block, z_cylinder, other };
 
     struct Term {
         void keep(auto& archive) {
             archive("form", form)("ends", ends)("radii", radii)("axis", axis);
-            archive("members", members)("is_outside", is_outside);
+            archive("members", members)("is_outside", is_outside)("open_faces", open_faces);
+            archive("motion", motion);
         }
+
+        [[nodiscard]] RegionForm numbers() const;
 
         Form form = Form::block;
         /// A block's corners, the centres of a sphere or of a cone's ends, or a point and a normal.
@@ -28,6 +40,9 @@ struct Region {
         int axis = 0;
         std::size_t members = 0;
         bool is_outside = false;
+        unsigned open_faces = 0;  ///< a bit for each; only walls heed them
+        std::optional<RegionMotion> motion{};
+        Placement placement{};  ///< where that has taken it; see Session::region
     };
 
     static Region block(const Extent& bounds);
@@ -39,7 +54,11 @@ struct Region {
     static Region join(std::span<const Region> parts, bool intersects);
 
     [[nodiscard]] Region outside() const;
+    /// Of one that has a single term.
+    [[nodiscard]] Region moving(const RegionMotion& motion) const;
     [[nodiscard]] bool contains(const Triple& point) const;
+    /// As a wall, with the pose left open. Throws Fault if it has too many terms for that.
+    [[nodiscard]] std::vector<RegionTerm> wall_terms() const;
 
     void keep(auto& archive) { archive("bounds", bounds)("shape", shape)("terms", terms); }
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "grains/script/names.h"
+#include "grains/script/quantities.h"
 
 namespace whorl::grains {
 namespace {
@@ -15,7 +16,8 @@ Lines lines_of(const std::string& name, std::string_view text) {
 
 Session::Session(const Input& input, Files its_files, std::shared_ptr<Readings> its_readings,
                  Engine* its_engine)
-    : mode(its_engine ? Mode::real : Mode::rehearsal),
+    : origin(input),
+      mode(its_engine ? Mode::real : Mode::rehearsal),
       engine(its_engine),
       files(std::move(its_files)),
       cursor(lines_of(input.name, input.text)),
@@ -43,8 +45,21 @@ void Session::keep(Archive& archive) {
 
 Groups Session::group(const std::string& name) const { return named(world.groups, name, "group"); }
 
-const Region& Session::region(const std::string& name) const {
-    return named(world.regions, name, "region");
+const Region& Session::region(const std::string& name) {
+    Region& found = named(world.regions, name, "region");
+    for (Region::Term& term : found.terms) {
+        if (!term.motion) continue;
+        const Evaluate now = values_at(world.step);
+        term.placement = term.motion->at(now, now, world.dt).placement();
+    }
+    return found;
+}
+
+Evaluate Session::values_at(std::int64_t step) {
+    return [this, step](const Value& value) {
+        return value.variable.empty() ? value.number
+                                      : Quantities(*this, step).of_variable(value.variable);
+    };
 }
 
 Groups Session::make_group(const std::string& name) {
@@ -108,6 +123,13 @@ Lines Session::read_script(const std::string& name) {
     Lines& lines = readings->scripts[path];
     if (!lines) lines = lines_of(path, read_text(path));
     return lines;
+}
+
+const io::Stl& Session::read_mesh(const std::string& name) {
+    if (files.has_written(name)) fault("the mesh {} cannot be a file that the script writes", name);
+    const std::filesystem::path path = files.to_read(name, Files::Kind::text);
+    if (!readings->meshes.contains(path)) readings->meshes.emplace(path, io::read_stl(path));
+    return readings->meshes[path];
 }
 
 std::optional<DataFile> Session::read_data(const std::string& name) {

@@ -20,6 +20,7 @@ namespace whorl::grains {
 struct Readings {
     std::map<std::filesystem::path, Lines> scripts;
     std::map<std::filesystem::path, DataFile> data;  ///< only the first, and it serves once
+    std::map<std::filesystem::path, io::Stl> meshes;
 };
 
 /// Overrides that stand for LAMMPS's options of these names. No variable can have such a name.
@@ -53,7 +54,10 @@ struct Session {
     void keep(Archive& archive);
 
     [[nodiscard]] Groups group(const std::string& name) const;
-    [[nodiscard]] const Region& region(const std::string& name) const;
+    /// Where its motion has taken it by the present step.
+    [[nodiscard]] const Region& region(const std::string& name);
+    /// For the numbers of fixes and regions, which cannot depend on the particles.
+    [[nodiscard]] Evaluate values_at(std::int64_t step);
     /// The one of this name, or a new one.
     Groups make_group(const std::string& name);
     void make_box(const Extent& bounds, int types);
@@ -72,7 +76,9 @@ struct Session {
     /// Null in a rehearsal, which then skims, if the script will have written the file itself.
     Lines read_script(const std::string& name);
     std::optional<DataFile> read_data(const std::string& name);
+    const io::Stl& read_mesh(const std::string& name);
 
+    const Input& origin;
     Mode mode;
     Engine* engine;
     Files files;

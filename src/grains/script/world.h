@@ -42,14 +42,28 @@ struct RunSpan {
     double row_seconds = 0;
 };
 
+/// What a restart file has for a wall that is made again under its ID.
+struct WallLegacy {
+    void keep(Archive& archive) { archive("style", style)("slot", slot)("placements", placements); }
+
+    std::string style;
+    std::optional<int> slot{};              ///< of its history
+    std::map<int, Placement> placements{};  ///< of a mesh's molecules
+};
+
 /// All that a script sets up, and that `clear` forgets.
 struct World {
     World(Engine* engine, Ranks& ranks) : bed(engine, ranks) {}
 
     /// All but the bed.
     void keep(Archive& archive);
+    /// The part of that which a restart file has.
+    void keep_lasting(Archive& archive);
 
     [[nodiscard]] bool is_reduced() const { return units.name == "lj"; }
+    [[nodiscard]] bool has_granular_pairs() const {
+        return pairs.styles.contains(std::string(granular_style));
+    }
     [[nodiscard]] bool has_box() const { return types > 0; }
     [[nodiscard]] double time_at(std::int64_t at) const {
         return marked_time + static_cast<double>(at - marked_step) * dt;
@@ -69,14 +83,15 @@ struct World {
     std::map<std::string, Groups> groups{{"all", GROUP_ALL}};
     Bed bed;
 
-    std::optional<ContactLaw> pair_law;
-    bool has_pair_coeff = false;
+    Pairs pairs;
     std::vector<Exclusion> exclusions;
     double skin = units.skin;  ///< only says when a particle is lost
     std::vector<Fix> fixes;
     /// The springs of the last run that the next one takes over.
     bool keeps_pairs = false;
     std::uint32_t kept_walls = 0;
+    /// From `read_restart` to the next run, by the fixes' IDs.
+    std::map<std::string, WallLegacy> legacies;
 
     double dt = units.dt;
     std::int64_t step = 0, marked_step = 0;
