@@ -305,6 +305,8 @@ def test_a_count_is_not_taken_for_zero_in_advance(whorl):
         ("variable a atom c_nil; group g dynamic all var a; run 1", "no compute nil"),
         ("group g dynamic small; fix also g nve; run 1", "would both move"),
         ("compute k all ke/atom; dump d all local 1 d c_k", "each contact is needed"),
+        ("compute f all pair/local p11; dump d all local 1 d c_f; run 1", "end at p10"),
+        ("compute c all contact/atom; group g type 1; print $(c_c[1])", "'run 0' finds them"),
     ],
     ids=lambda text: text[-24:],
 )

@@ -71,10 +71,9 @@ std::optional<std::size_t> Chunks::holding(const Particle& particle, const Box& 
 
 std::vector<double> Chunks::coordinates(std::size_t chunk) const {
     std::vector<double> middle;
-    for (auto along = layers.rbegin(); along != layers.rend(); ++along) {
-        middle.insert(middle.begin(), along->at(static_cast<double>(chunk % along->count) + 0.5));
-        chunk /= along->count;
-    }
+    for (std::size_t n = layers.size(); n-- > 0; chunk /= layers[n].count)
+        middle.insert(middle.begin(),
+                      layers[n].at(static_cast<double>(chunk % layers[n].count) + 0.5));
     if (rings) middle.insert(middle.begin(), rings->at(static_cast<double>(chunk) + 0.5));
     return middle;
 }

@@ -74,7 +74,9 @@ struct Chunking {
     }
 
     /// The axis whose units a radius has.
-    [[nodiscard]] int radial_axis() const { return !slicings.empty() && slicings[0].axis == 0; }
+    [[nodiscard]] int radial_axis() const {
+        return !slicings.empty() && slicings[0].axis == 0 ? 1 : 0;
+    }
     [[nodiscard]] std::size_t coordinates() const { return slicings.size() + (rings ? 1 : 0); }
     /// Throws Fault if there would be no chunk, or too many.
     [[nodiscard]] Chunks lay_out(const Box& box, int types) const;

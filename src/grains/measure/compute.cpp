@@ -2,13 +2,11 @@
 
 #include <algorithm>
 
+#include "grains/measure/touching.h"
 #include "grains/script/quantities.h"
 
 namespace whorl::grains {
 namespace {
-
-constexpr std::array<std::array<int, 2>, 6> tensor_axes{
-    {{0, 0}, {1, 1}, {2, 2}, {0, 1}, {0, 2}, {1, 2}}};
 
 /// Also for discs, as in LAMMPS.
 constexpr double inertia_share = 0.4;
@@ -81,13 +79,16 @@ Column chunk_numbers(const Compute& compute, Session& session) {
 Column column_of_all(const Compute& compute, std::size_t column, Quantities& quantities) {
     using enum Compute::Style;
     Session& session = quantities.session();
+    const auto has = [&](std::string_view term) { return std::ranges::count(compute.words, term); };
     switch (compute.style) {
         case property_atom: return {quantities.column(compute.words[column]).of};
         case ke_atom:
             return {[](const Particle& p) { return p.mass * squared_norm(p.velocity) / 2; }};
         case erotate_atom:
             return {[](const Particle& p) { return inertia_of(p) * squared_norm(p.spin) / 2; }};
-        default: return chunk_numbers(compute, session);
+        case chunk_atom: return chunk_numbers(compute, session);
+        case contact_atom: return contact_counts(session);
+        default: return stresses(column, has("ke") > 0, has("pair") > 0, session);
     }
 }
 
@@ -102,6 +103,7 @@ Readout readout_of_particles(const Compute& compute, Quantities& quantities) {
         return column;
     };
     if (compute.words.size() > 1) readout.columns = compute.words.size();
+    if (compute.style == Compute::Style::stress_atom) readout.columns = tensor_axes.size();
     if (!compute.chunking) return readout;
     readout.scalar = Gauge{[&compute, &session = quantities.session()] {
         return static_cast<double>(
@@ -115,6 +117,7 @@ Readout readout_of_particles(const Compute& compute, Quantities& quantities) {
 Readout Compute::readout(Quantities& quantities) const {
     if (style < Style::reduce) return readout_of_total(*this, quantities.session());
     if (style == Style::reduce) return readout_of_reduction(*this, quantities);
+    if (style == Style::pair_local) return readout_of_pairs(words, group, quantities.session());
     return readout_of_particles(*this, quantities);
 }
 

@@ -24,7 +24,10 @@ struct Compute {
         property_atom,
         ke_atom,
         erotate_atom,
-        chunk_atom
+        chunk_atom,
+        contact_atom,
+        stress_atom,
+        pair_local  ///< and property/local
     };
 
     void keep(Archive& archive) {

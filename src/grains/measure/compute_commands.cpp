@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "grains/measure/commands.h"
+#include "grains/measure/touching.h"
 #include "grains/model/attributes.h"
 #include "grains/script/names.h"
 #include "grains/script/quantities.h"
@@ -49,6 +50,22 @@ ComputeMaker parse_reduce(Arguments& arguments, bool has_region) {
         }
         return made;
     };
+}
+
+ComputeMaker parse_stress(Arguments& arguments) {
+    arguments.choice("temperature", {"NULL"});
+    std::vector<std::string> terms{"ke", "pair"};
+    if (!arguments.is_done())
+        terms = parse_names(arguments,
+                            std::to_array<std::string_view>({"ke", "pair", "virial", "fix"}));
+    std::ranges::replace(terms, std::string("virial"), std::string("pair"));
+    return plain_compute(Compute::Style::stress_atom, terms);
+}
+
+ComputeMaker parse_local(Arguments& arguments, Words names) {
+    const std::vector<std::string> words = parse_names(arguments, names, "cutoff");
+    arguments.keywords({{"cutoff", [&] { arguments.choice("cutoff", {"radius", "type"}); }}});
+    return plain_compute(Compute::Style::pair_local, words);
 }
 
 void parse_slicings(Arguments& arguments, int count, Chunking& chunking) {
@@ -173,16 +190,21 @@ ComputeMaker parse_compute_style(Arguments& arguments) {
         make = plain_compute(property_atom, parse_names(arguments, attribute_names()));
     };
     arguments.drop_suffix();
-    arguments.branch("style", {{"ke", plain(ke)},
-                               {"erotate/sphere", plain(erotate)},
-                               {"temp", plain(temp)},
-                               {"temp/sphere", plain(temp_sphere)},
-                               {"reduce", [&] { make = parse_reduce(arguments, false); }},
-                               {"reduce/region", [&] { make = parse_reduce(arguments, true); }},
-                               {"property/atom", parse_properties},
-                               {"ke/atom", plain(ke_atom)},
-                               {"erotate/sphere/atom", plain(erotate_atom)},
-                               {"chunk/atom", [&] { make = parse_chunks(arguments); }}});
+    arguments.branch(
+        "style", {{"ke", plain(ke)},
+                  {"erotate/sphere", plain(erotate)},
+                  {"temp", plain(temp)},
+                  {"temp/sphere", plain(temp_sphere)},
+                  {"reduce", [&] { make = parse_reduce(arguments, false); }},
+                  {"reduce/region", [&] { make = parse_reduce(arguments, true); }},
+                  {"property/atom", parse_properties},
+                  {"ke/atom", plain(ke_atom)},
+                  {"erotate/sphere/atom", plain(erotate_atom)},
+                  {"chunk/atom", [&] { make = parse_chunks(arguments); }},
+                  {"contact/atom", plain(contact_atom)},
+                  {"stress/atom", [&] { make = parse_stress(arguments); }},
+                  {"property/local", [&] { make = parse_local(arguments, pair_property_names()); }},
+                  {"pair/local", [&] { make = parse_local(arguments, pair_force_names()); }}});
     return make;
 }
 

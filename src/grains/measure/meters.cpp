@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "grains/fault.h"
+#include "grains/measure/touching.h"
 
 namespace whorl::grains {
 namespace {
@@ -49,6 +50,7 @@ Readout as_guess(Readout readout, Session& session) {
 }  // namespace
 
 Readout readout_of(const Fix& fix, Session& session) {
+    if (fix.wall_slot()) return readout_of_wall(fix, session);
     const Meter* meter = meter_of(fix, session.world);
     if (!meter) return {};
     const Readout readout =

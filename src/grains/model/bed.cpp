@@ -96,6 +96,8 @@ Engine& Bed::hand_over() {
     static_cast<void>(census());
     Engine& current = engine();
     host_.reset();
+    pair_touches_.reset();
+    wall_touches_.reset();
     is_as_run_left_it_ = true;
     return current;
 }
@@ -141,6 +143,16 @@ void Bed::foresee_joining(Groups group, Groups parent) {
 void Bed::skip_run() {
     edit() = {};
     is_as_run_left_it_ = true;
+}
+
+std::span<const Touch> Bed::pair_touches() {
+    if (!pair_touches_) pair_touches_ = engine_ ? engine_->pair_touches() : std::vector<Touch>();
+    return *pair_touches_;
+}
+
+std::span<const Touch> Bed::wall_touches() {
+    if (!wall_touches_) wall_touches_ = engine_ ? engine_->wall_touches() : std::vector<Touch>();
+    return *wall_touches_;
 }
 
 double Bed::count(Groups group) {

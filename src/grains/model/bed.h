@@ -71,6 +71,8 @@ public:
 
     /// Only then are its contacts known. A rehearsal has none.
     [[nodiscard]] bool is_as_run_left_it() const { return is_as_run_left_it_; }
+    [[nodiscard]] std::span<const Touch> pair_touches();
+    [[nodiscard]] std::span<const Touch> wall_touches();
 
     [[nodiscard]] double count(Groups group);
     /// Of the centres. Empty without any.
@@ -84,6 +86,7 @@ private:
     Engine* engine_;
     Ranks* ranks_;
     std::optional<Particles> host_{std::in_place};
+    std::optional<std::vector<Touch>> pair_touches_, wall_touches_;
     bool engine_is_current_ = false, is_as_run_left_it_ = false;
     std::optional<Census> census_;
 };
