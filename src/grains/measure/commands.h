@@ -17,9 +17,9 @@ void reschedule_meters(World& world);
 std::optional<std::string> accept_input(Arguments& arguments);
 /// The same, or else one of the `names`.
 std::string parse_input(Arguments& arguments, Words names);
-/// At least one, up to a word that is one of the `keywords`.
+/// At least one, up to a word that is one of the `endings`.
 std::vector<std::string> parse_inputs(Arguments& arguments, Words names,
-                                      std::initializer_list<std::string_view> keywords);
+                                      std::initializer_list<std::string_view> endings);
 /// Throws Fault unless the variables among them exist.
 void check_variables(std::span<const std::string> inputs, Session& session);
 

@@ -22,11 +22,11 @@ std::string parse_input(Arguments& arguments, Words names) {
 }
 
 std::vector<std::string> parse_inputs(Arguments& arguments, Words names,
-                                      std::initializer_list<std::string_view> keywords) {
+                                      std::initializer_list<std::string_view> endings) {
     std::vector<std::string> inputs;
     do {
         inputs.push_back(parse_input(arguments, names));
-    } while (!arguments.is_done() && std::ranges::count(keywords, arguments.peek()) == 0);
+    } while (!arguments.is_done() && std::ranges::count(endings, arguments.peek()) == 0);
     return inputs;
 }
 
