@@ -15,7 +15,12 @@ whorl_room(grains
     commands/laws.cpp commands/meshes.cpp commands/pairs.cpp commands/regions.cpp
     commands/restart.cpp commands/walls.cpp
     identity.cpp interpreter.cpp run.cpp script.cpp setup.cpp simulation.cpp tuning.cpp
-    wall_setup.cpp)
+    wall_setup.cpp engine/editing.cpp
+    measure/averager.cpp measure/averages.cpp measure/chunks.cpp measure/compute.cpp
+    measure/compute_commands.cpp measure/dynamic_group.cpp measure/inputs.cpp
+    measure/meter_commands.cpp measure/meter_file.cpp measure/meters.cpp measure/outlets.cpp
+    measure/printer.cpp measure/reduction.cpp measure/reference.cpp measure/sources.cpp
+    measure/touching.cpp)
 target_link_libraries(whorl_grains PUBLIC whorl_grid whorl_neighbors whorl_tune whorl_io)
 # The dialect's names are not for the other files.
 set_source_files_properties(model/region.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
@@ -36,5 +41,5 @@ whorl_add_kernels(TARGET whorl_grains NAME grains_totals SOURCE grains/kernels/t
     KERNELS total_grains total_parts)
 whorl_add_kernels(TARGET whorl_grains NAME grains_sprites SOURCE grains/kernels/sprites.h NO_VECTORS
     KERNELS count_sprites pick_sprites)
-
-include(measure/sources.cmake)
+whorl_add_kernels(TARGET whorl_grains NAME grains_editing SOURCE grains/kernels/editing.h NO_VECTORS
+    KERNELS find_grains set_groups)

@@ -180,7 +180,7 @@ std::optional<std::string> time_step_warning(Session& session, const Rules& rule
     return fmt::format(
         "the time step {:g} is too long: the stiffest contact lasts {:.2g} steps, and "
         "needs at least {}; take {:.2g} or less",
-        world.dt, shortest / world.dt, fewest_steps_in_collision,
+        world.dt, std::floor(10 * shortest / world.dt) / 10, fewest_steps_in_collision,
         shortest / (2 * fewest_steps_in_collision));
 }
 

@@ -157,4 +157,4 @@ def test_a_breakdown_is_named_with_its_step(whorl):
 def test_a_step_that_is_too_long_draws_a_warning(whorl):
     """The lightest two collide in pi sqrt(m / 2 kn) = 0.0359."""
     assert run(whorl, MOVING_BED + "timestep 0.0035; run 0").stderr == ""
-    assert "lasts 9 steps" in run(whorl, MOVING_BED + "timestep 0.004; run 0").stderr
+    assert "lasts 8.9 steps" in run(whorl, MOVING_BED + "timestep 0.004; run 0").stderr

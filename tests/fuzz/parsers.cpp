@@ -18,6 +18,7 @@
 #include "grid/decomposition.h"
 #include "hydro/deck.h"
 #include "io/array_file.h"
+#include "io/stl.h"
 #include "mhd/conf.h"
 #include "mhd/mesh_folder.h"
 #include "network/simulation.h"
@@ -137,6 +138,7 @@ constexpr auto all_parsers = std::to_array<Parser>({
     {"script", as_input<grains::looks_like_script, grains::read_script>},
     {"network", as_input<network::looks_like_config, network::prepare>},
     {"data", [](std::string_view bytes) { read_grain_data(file_of(bytes)); }},
+    {"stl", [](std::string_view bytes) { io::read_stl(file_of(bytes)); }},
     {"snapshots",
      [](std::string_view bytes) {
          mhd::last_epoch(file_of(bytes, mhd::index_name).parent_path());

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "grains/commands/command.h"
+#include "grains/fault.h"
 
 namespace whorl::grains {
 namespace {

@@ -64,8 +64,8 @@ void read_restart(Session& session, const std::filesystem::path& path) try {
     World& world = session.world;
     if (!io::looks_sealed(path)) {
         fault(
-            "{} is not from Whorl's write_restart; LAMMPS's own restart files can be turned into "
-            "data files with 'lmp -restart2data', without their history",
+            "{} is not from Whorl's write_restart. A saved state goes to --initial, and 'lmp "
+            "-restart2data' turns LAMMPS's restart files into data files, without their history",
             path.string());
     }
     io::require_undamaged(path, world.bed.ranks());

@@ -5,11 +5,8 @@
 
 #include "device/capacity.h"
 #include "grains/engine/engine.h"
+#include "grains/engine/modules.h"
 #include "neighbors/cell_list.h"
-
-namespace whorl::kernels {
-extern const device::Module grains_editing;
-}
 
 namespace whorl::grains {
 namespace {

@@ -57,16 +57,18 @@ double side_for(const Triangles& triangles, const Territory& bounds, double reac
         for (int k = 0; k < 3; ++k) rim += norm(difference(corners[k], corners[(k + 1) % 3]));
     }
     const auto count = static_cast<double>(triangles.size());
-    double side = reach;
-    for (;; side *= 1.25) {
+    const auto fits = [&](double side) {
         double cubes = 1;
         for (int axis = 0; axis < 3; ++axis)
             cubes *= (bounds.high[axis] - bounds.low[axis]) / side + 1;
         const double across = 1 + 2 * reach / side;
         const double listed =
             across * (area / (side * side) + across * (rim / (2 * side) + across * count));
-        if (cubes <= most_cubes && listed <= most_listed_triangles) return side;
-    }
+        return cubes <= most_cubes && listed <= most_listed_triangles;
+    };
+    double side = reach;
+    while (!fits(side)) side *= 1.25;
+    return side;
 }
 
 /// The cubes that come within reach of a triangle, and a few more.
@@ -86,14 +88,15 @@ public:
             const Block block = waiting_.back();
             waiting_.pop_back();
             if (!is_near(block, facet)) continue;
-            const auto length = [&](int axis) { return block.end[axis] - block.first[axis]; };
-            const int axis = std::ranges::max({0, 1, 2}, {}, length);
-            if (length(axis) == 1) {
+            Cube lengths{};
+            std::ranges::transform(block.end, block.first, lengths.begin(), std::minus());
+            const auto axis = std::ranges::max_element(lengths) - lengths.begin();
+            if (lengths[axis] == 1) {
                 use((block.first[2] * body_.counts[1] + block.first[1]) * body_.counts[0] +
                     block.first[0]);
                 continue;
             }
-            const int middle = block.first[axis] + length(axis) / 2;
+            const int middle = block.first[axis] + lengths[axis] / 2;
             waiting_.emplace_back(block).end[axis] = middle;
             waiting_.emplace_back(block).first[axis] = middle;
         }
@@ -159,8 +162,8 @@ MeshGrid::MeshGrid(const Triangles& triangles, double reach) : facets(triangles.
     std::inclusive_scan(cells.begin(), cells.end(), cells.begin(), std::plus(),
                         static_cast<std::uint32_t>(cells.size()));
     cells.resize(cells.back());
-    for (auto one = found.rbegin(); one != found.rend(); ++one)
-        cells[--cells[(*one)[0]]] = (*one)[1];
+    std::ranges::reverse(found);
+    for (const auto& [cube, triangle] : found) cells[--cells[cube]] = triangle;
 }
 
 }  // namespace whorl::grains

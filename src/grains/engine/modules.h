@@ -4,5 +4,5 @@
 
 namespace whorl::kernels {
 extern const device::Module grains_step, grains_rich_step, grains_touches, grains_carry,
-    grains_ghosts, grains_totals, grains_sprites;
+    grains_editing, grains_ghosts, grains_totals, grains_sprites;
 }

@@ -46,27 +46,43 @@ typedef struct {
     GLOBAL const WallRoom* rooms;
 } OldLists;
 
-/// Counts the springs that grain `i` answers for, and writes up to `room` of them. Of a pair that
-/// is the later one, which is the smaller if their sizes differ much.
-FUNCTION uint collect_springs(OldLists old, uint i, GLOBAL KeptSpring* kept, uint room) {
-    uint count = 0;
-    const uint first = old.firsts[i];
-    const uint length = old.shape.kept_triples > 0 ? old.firsts[i + 1] - first : 0;
-    const uint before = old.shape.sides == BOTH_SIDES ? ~0U : i;
-    GLOBAL const uint* list = old.entries + list_start(old.slices, old.shape.slice_bits, i);
-    for (uint k = 0; k < length; ++k) {
-        const uint entry = list[k << old.shape.slice_bits];
-        const bool is_mine = (entry & ENTRY_TOUCHES) & (entry / ENTRY_UNIT < before);
-        for (int n = 0; count + n < room && is_mine && n < old.shape.kept_triples; ++n) {
-            KeptSpring one = {{0, 0, 0}, i, entry / ENTRY_UNIT, (uint)n};
-            GLOBAL const double* spring =
-                old.springs + 3 * (old.shape.triples * (wide)(first + k) + n);
-            UNROLL for (int axis = 0; axis < 3; ++axis) {
-                if (n < old.shape.triples) one.spring[axis] = spring[axis];
-            }
-            kept[count + n] = one;
+/// A bit for each of up to 32 entries that touches a grain before `before`.
+FUNCTION uint touches_before(GLOBAL const uint* list, int slice_bits, int length, uint before) {
+    uint flags = 0;
+    for (int k = 0; k < least(length, 32); ++k) {
+        const uint entry = list[k << slice_bits];
+        flags |= (entry & ENTRY_TOUCHES & (entry / ENTRY_UNIT < before)) << k;
+    }
+    return flags;
+}
+
+/// The triples of a pair follow each other.
+FUNCTION void keep_pair(OldLists old, uint i, uint entry, uint at, GLOBAL KeptSpring* kept) {
+    for (int n = 0; n < old.shape.kept_triples; ++n) {
+        KeptSpring one = {{0, 0, 0}, i, entry / ENTRY_UNIT, (uint)n};
+        GLOBAL const double* spring = old.springs + 3 * (old.shape.triples * (wide)at + n);
+        UNROLL for (int axis = 0; axis < 3; ++axis) {
+            if (n < old.shape.triples) one.spring[axis] = spring[axis];
         }
-        count += is_mine * old.shape.kept_triples;
+        kept[n] = one;
+    }
+}
+
+/// Counts the springs that grain `i` answers for, and if it `writes`, puts them into `kept`. Of a
+/// pair that is the later one, which is the smaller if their sizes differ much.
+FUNCTION uint collect_springs(OldLists old, uint i, GLOBAL KeptSpring* kept, bool writes) {
+    uint count = 0;
+    const int slice_bits = old.shape.slice_bits;
+    const uint end = old.shape.kept_triples > 0 ? old.firsts[i + 1] : 0;
+    const uint before = old.shape.sides == BOTH_SIDES ? ~0U : i;
+    GLOBAL const uint* list = old.entries + list_start(old.slices, slice_bits, i);
+    for (uint first = old.firsts[i]; first < end; first += 32, list += 32 << slice_bits) {
+        uint mine = touches_before(list, slice_bits, (int)(end - first), before);
+        if (!writes) count += count_ones(mine) * old.shape.kept_triples;
+        for (; writes && mine != 0; mine &= mine - 1, count += old.shape.kept_triples) {
+            const int k = lowest_one(mine);
+            keep_pair(old, i, list[k << slice_bits], first + k, kept + count);
+        }
     }
     if (old.shape.kept_walls == 0) return count;
     const wide pitch = old.shape.wall_pitch;
@@ -77,7 +93,7 @@ FUNCTION uint collect_springs(OldLists old, uint i, GLOBAL KeptSpring* kept, uin
         GLOBAL const double* spring = old.wall_springs + 3 * pitch * its.first + i;
         const int triples = its.points == 0 ? its.triples : TRIPLES_BEFORE_POINT(its, (int)*spring);
         for (int n = 0; n < triples; ++n, ++count, spring += 3 * pitch) {
-            if (count >= room) continue;
+            if (!writes) continue;
             const KeptSpring one = {{spring[0], spring[pitch], spring[2 * pitch]},
                                     i,
                                     (uint)(WALL_AS_OTHER + slot),
@@ -97,10 +113,10 @@ KERNEL void keep_springs(CarryShape shape, wide count, GLOBAL const Quad* state,
     GROUP_ARRAY(uint, share, 1);
     const OldLists old = {shape, state, firsts, slices, entries, springs, wall_springs, rooms};
     uint own = 0;
-    FOR_EACH_POINT (i, count) own += collect_springs(old, (uint)i, kept, 0);
+    FOR_EACH_POINT (i, count) own += collect_springs(old, (uint)i, kept, false);
     uint at = reserve_together(share, total, own);
     if (own == 0 || at + own > room) return;
-    FOR_EACH_POINT (i, count) at += collect_springs(old, (uint)i, kept + at, room - at);
+    FOR_EACH_POINT (i, count) at += collect_springs(old, (uint)i, kept + at, true);
 }
 
 /// Of the kept springs, those of the own grains outside `land`, by ids. Counted like `pick_grains`.
@@ -148,17 +164,22 @@ KERNEL void move_grains(CarryShape shape, wide count, wide present, wide padded,
     }
 }
 
+/// Of so many triples. The first of a pair's takes the `sign`.
 FUNCTION void restore_side(CarryShape shape, GLOBAL const uint* firsts, GLOBAL const uint* slices,
                            GLOBAL uint* entries, GLOBAL double* springs, uint i, uint j,
-                           KeptSpring kept, double sign) {
+                           GLOBAL const KeptSpring* kept, int triples, double sign) {
     GLOBAL uint* list = entries + list_start(slices, shape.slice_bits, i);
-    for (uint at = firsts[i]; at < firsts[i + 1]; ++at, list += 1 << shape.slice_bits) {
-        if (glance(list) / ENTRY_UNIT != j) continue;
-        publish(list, j * ENTRY_UNIT + ENTRY_TOUCHES);
+    uint at = firsts[i];
+    const uint end = firsts[i + 1];
+    for (; at < end && glance(list) / ENTRY_UNIT != j; ++at) list += 1 << shape.slice_bits;
+    if (at == end) return;
+    publish(list, j * ENTRY_UNIT + ENTRY_TOUCHES);
+    for (int n = 0; n < triples; ++n) {
+        const KeptSpring one = kept[n];
         UNROLL for (int axis = 0; axis < 3; ++axis) {
-            springs[3 * (shape.triples * (wide)at + kept.triple) + axis] = sign * kept.spring[axis];
+            springs[3 * (shape.triples * (wide)at + one.triple) + axis] =
+                (one.triple == 0 ? sign : 1) * one.spring[axis];
         }
-        return;
     }
 }
 
@@ -196,6 +217,9 @@ KERNEL void restore_springs(CarryShape shape, wide count, uint present, int by_i
             }
             continue;
         }
+        // Unless they have travelled, the first triple of a pair brings the others along.
+        if (!by_ids && one.triple > 0) continue;
+        const int triples = by_ids ? 1 : shape.triples;
         uint j = by_ids ? ~0U : destinations[one.other];
         if (i < present && j >= present) {
             const uint id = by_ids ? one.other : old_tags[one.other].id;
@@ -204,7 +228,7 @@ KERNEL void restore_springs(CarryShape shape, wide count, uint present, int by_i
             i = partner_with_id(shape, firsts, slices, entries, tags, j, old_tags[one.grain].id);
         }
         if (i >= present || j >= present) continue;
-        restore_side(shape, firsts, slices, entries, springs, i, j, one, 1);
-        restore_side(shape, firsts, slices, entries, springs, j, i, one, one.triple == 0 ? -1 : 1);
+        restore_side(shape, firsts, slices, entries, springs, i, j, kept + n, triples, 1);
+        restore_side(shape, firsts, slices, entries, springs, j, i, kept + n, triples, -1);
     }
 }

@@ -68,7 +68,7 @@ std::optional<ContactLaw> mixed_law(const Recipe& a, const Recipe& b) {
 
 ContactLaw pair_law(const Recipe& recipe) { return between_materials(recipe, recipe, recipe); }
 
-// These are LAMMPS's own moduli for a wall, which are not its manual's: see docs/differences.md.
+// These are LAMMPS's own moduli for a wall, which are not its manual's: see docs/contact-laws.md.
 ContactLaw wall_law(const Recipe& recipe) {
     const double young = recipe.given.kn;
     const double ratio = recipe.poisson.value_or(0);

@@ -73,25 +73,49 @@ typedef struct {
     Quads place;
 } Seeker;
 
+FUNCTION void take_partner(Search search, const Seeker* seeker, uint partner, Found* found) {
+    if (seeker->is_choosy && is_excluded(search, seeker->index, partner)) return;
+    if (found->count < found->room) {
+        found->entries[found->count * found->stride] = partner * ENTRY_UNIT;
+    }
+    ++found->count;
+}
+
+/// A CPU notes the vectors that have near spheres, and takes those in one loop. It would mispredict
+/// the end of a loop for each.
+enum { MOST_NOTES = LANES == 1 ? 1 : 32 };
+typedef struct {
+    uint firsts[MOST_NOTES], flags[MOST_NOTES];
+    int count;
+} Notes;
+
+FUNCTION void take_noted(Search search, const Seeker* seeker, Notes* notes, Found* found) {
+    for (int n = 0; LANES > 1 && n < notes->count; n += notes->flags[n] == 0) {
+        take_partner(search, seeker, notes->firsts[n] + lowest_one(notes->flags[n]), found);
+        notes->flags[n] &= notes->flags[n] - 1;
+    }
+    notes->count = 0;
+}
+
 /// Among the spheres of buckets `first` to before `end`, a vector of them at a time.
 FUNCTION void search_buckets(Search search, const Seeker* seeker, uint first, uint end,
-                             Found* found) {
+                             Notes* notes, Found* found) {
     const uint last = search.starts[end];
     for (uint j = search.starts[first]; j < last; j += LANES) {
         const Quads other = load_quads(search.places + j);
         const Vector offset = nearest_offset(seeker->periods, seeker->place.xyz, other.xyz);
         const real reach = seeker->place.w + other.w;
-        uint near = lane_flags((dot_product(offset, offset) < reach * reach) &
-                               lanes_below((int)(last - j)));
-        for (; near != 0; near &= near - 1) {
-            const uint partner = LANES == 1 ? j : j + lowest_one(near);
-            if (partner == seeker->index) continue;
-            if (seeker->is_choosy && is_excluded(search, seeker->index, partner)) continue;
-            if (found->count < found->room) {
-                found->entries[found->count * found->stride] = partner * ENTRY_UNIT;
-            }
-            ++found->count;
+        const uint itself = (uint)(seeker->index - j < LANES) << (seeker->index - j) % LANES;
+        const uint near = ~itself & lane_flags((dot_product(offset, offset) < reach * reach) &
+                                               lanes_below((int)(last - j)));
+        if (LANES == 1) {
+            if (near != 0) take_partner(search, seeker, j, found);
+            continue;
         }
+        notes->firsts[notes->count] = j;
+        notes->flags[notes->count] = near;
+        notes->count += near != 0;
+        if (notes->count == MOST_NOTES) take_noted(search, seeker, notes, found);
     }
 }
 
@@ -103,6 +127,8 @@ FUNCTION uint find_partners(Search search, uint i, Share share, Found found) {
     const int levels = grid->level_count;
     const bool is_near_passive = grid->passive_buckets != 0 && !is_within(grid->core, own);
     uint turn = 0;
+    Notes notes;
+    notes.count = 0;
     for (int pass = 0; pass < (is_near_passive ? 2 * levels : levels); ++pass) {
         GLOBAL const SphereLevel* level = grid->levels + (pass < levels ? pass : pass - levels);
         const uint back = pass < levels ? 0 : grid->passive_buckets;
@@ -119,11 +145,12 @@ FUNCTION uint find_partners(Search search, uint i, Share share, Found found) {
                 const uint row = first_bucket_of_row(level, cell_in(across, b, level->cells[1]),
                                                      cell_in(along, c, level->cells[2])) -
                                  back;
-                search_buckets(search, &seeker, row + run.first, row + end, &found);
-                if (folded > 0) search_buckets(search, &seeker, row, row + folded, &found);
+                search_buckets(search, &seeker, row + run.first, row + end, &notes, &found);
+                if (folded > 0) search_buckets(search, &seeker, row, row + folded, &notes, &found);
             }
         }
     }
+    take_noted(search, &seeker, &notes, &found);
     return found.count;
 }
 
@@ -190,17 +217,22 @@ FUNCTION uint id_of(Search search, uint entry) {
     return search.tags[entry / ENTRY_UNIT].id & ~PASSIVE_SPHERE;
 }
 
-FUNCTION void sort_by_insertion(Search search, Found found) {
-    for (uint k = 1; k < found.room; ++k) {
-        const uint entry = found.entries[k * found.stride];
-        const uint id = id_of(search, entry);
-        uint hole = k;
-        for (; hole > 0; --hole) {
-            const uint earlier = found.entries[(hole - 1) * found.stride];
-            if (id_of(search, earlier) < id) break;
-            found.entries[hole * found.stride] = earlier;
+/// Of an uncrowded sphere. Each entry goes to the number of lower ids, which takes no branch.
+FUNCTION void sort_by_counting(Search search, GLOBAL const uint* unsorted, Found found) {
+    enum { AT_ONCE = LANES == 1 ? 4 : 2 * LANES };
+    uint entries[UNCROWDED_PARTNERS];
+    uint ids[(int)UNCROWDED_PARTNERS + AT_ONCE];
+    for (uint k = 0; k < found.room; ++k) {
+        entries[k] = unsorted[k * found.stride];
+        ids[k] = id_of(search, entries[k]);
+    }
+    UNROLL for (int n = 0; n < AT_ONCE; ++n) ids[found.room + n] = ~0U;
+    for (uint k = 0; k < found.room; ++k) {
+        uint lower = 0;
+        for (wide first = 0; first < found.room; first += AT_ONCE) {
+            for (int n = 0; n < AT_ONCE; ++n) lower += ids[first + n] < ids[k];
         }
-        found.entries[hole * found.stride] = entry;
+        found.entries[lower * found.stride] = entries[k];
     }
 }
 
@@ -218,13 +250,9 @@ KERNEL void list_partners(SEARCH_PARAMETERS, wide count, wide padded, int slice_
                              0};
         for (uint k = length; k < room; ++k) found.entries[k * stride] = (uint)count * ENTRY_UNIT;
         if (length > UNCROWDED_PARTNERS) continue;
-        if (length > WAITING_PARTNERS) {
-            find_partners(search, (uint)i, alone, found);
-        } else {
-            GLOBAL const uint* waiting = (GLOBAL const uint*)scratch + waiting_place(slice_bits, i);
-            for (uint k = 0; k < length; ++k) found.entries[k * stride] = waiting[k * stride];
-        }
-        sort_by_insertion(search, found);
+        GLOBAL const uint* waiting = (GLOBAL const uint*)scratch + waiting_place(slice_bits, i);
+        if (length > WAITING_PARTNERS) find_partners(search, (uint)i, alone, found);
+        sort_by_counting(search, length > WAITING_PARTNERS ? found.entries : waiting, found);
     }
 }
 
