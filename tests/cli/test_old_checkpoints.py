@@ -19,6 +19,7 @@ RUNS = {
     "equations-1": (("run", "plume.toml", "grid.cells=[9,6]"), 6, 12),
     "extended-1": (("run", "dyed.toml", "AC_ngrid={6,6,8}"), 3, 7),
     "grains-1": (("run", "mill.in", "side=7", "steps=60"), 90, 210),
+    "mixer-1": (("run", "mixer.in", "steps=60"), 90, 115),
     "balls-1": (("balls", 12, "--restitution", 0.9, "--precision", "single"), 10, 40),
     "network-1": (("run", "faulty.cfg"), 30, 90),
 }
@@ -41,3 +42,15 @@ def test_an_old_checkpoint_resumes_to_today_s_result(whorl, name):
     assert resumed == whole
     if saves:
         assert datasets_in(whorl.folder / "last.h5") == datasets_in(whorl.folder / "whole/last.h5")
+
+
+def test_an_old_restart_file_goes_on_as_today_s_does(whorl):
+    shutil.copytree(FOLDER / "mixer-1", whorl.folder, dirs_exist_ok=True)
+    script = (whorl.folder / "mixer.in").read_text()
+    laws = script[script.index("variable        dry") : script.index("pair_style")]
+    walls = script[script.index("variable        angle") : script.index("region          outlet")]
+    (whorl.folder / "on.in").write_text(f"read_restart ${{file}}\n{laws}{walls}run 30\n")
+    whorl("run", "mixer.in", "steps=60", *DEVICE, "--out", "new")
+    whorl("run", "on.in", "file=mixer.restart", *DEVICE, "--save", "old.h5")
+    whorl("run", "on.in", "file=new/mixer.restart", *DEVICE, "--save", "new.h5")
+    assert datasets_in(whorl.folder / "old.h5") == datasets_in(whorl.folder / "new.h5")

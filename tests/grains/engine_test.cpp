@@ -95,6 +95,16 @@ TEST_P(Steps, TakeTheSmallestCase) {
     expect_as_one_plain_core(agitated_block(3, 200), on_a_floor(hooke_history, 3), {8});
 }
 
+TEST_P(Steps, RollTheSmallestCase) {
+    ContactLaw rolling = hertz_history;
+    rolling.tangential = TANGENTIAL_MINDLIN;
+    rolling.gamma_t = 1;
+    rolling.granular.dashpot = DASHPOT_VISCOELASTIC;
+    rolling.granular.rolls = 1;
+    rolling.granular.roll = {kt, 1, 0.1};
+    expect_as_one_plain_core(agitated_block(3, 200), on_a_floor(rolling, 3), {8});
+}
+
 TEST_P(Steps, TakeTheSmallestCrowd) {
     expect_as_one_plain_core(coated_sphere(UNCROWDED_PARTNERS + 5, 2), on_a_floor(hooke_history, 9),
                              {2});
@@ -249,6 +259,12 @@ TEST_F(Nvrtc, CompilesTheGrains) {
     EXPECT_THAT(step, HasSubstr("advance_grains"));
     // The arguments, copied to the stack, would take a kilobyte.
     EXPECT_THAT(step, testing::Not(testing::ContainsRegex("[0-9]{3} bytes stack frame")));
+    EXPECT_THAT(device::cuda::compile(kernels::grains_rich_step, {}, hopper).log,
+                HasSubstr("advance_grains"));
+    EXPECT_THAT(device::cuda::compile(kernels::grains_touches, {}, hopper).log,
+                HasSubstr("list_wall_touches"));
+    EXPECT_THAT(device::cuda::compile(kernels::grains_editing, {}, hopper).log,
+                HasSubstr("set_groups"));
     EXPECT_THAT(device::cuda::compile(kernels::grains_carry, {}, hopper).log,
                 HasSubstr("restore_springs"));
     EXPECT_THAT(device::cuda::compile(kernels::grains_ghosts, {}, hopper).log,

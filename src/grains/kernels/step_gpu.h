@@ -34,19 +34,42 @@ FUNCTION uint test_entries(const Stepping* step, Arrays arrays, GLOBAL const uin
     return touches;
 }
 
+/// Each access of an item is a request to the caches, so two triples go as three aligned pairs.
+FUNCTION bool is_in_pairs(const Stepping* step) {
+    return MAY_HAVE(ROLLING_LAWS) && step->triples == 2;
+}
+
+FUNCTION History load_pair_history(const Stepping* step, GLOBAL const double* from) {
+    if (!is_in_pairs(step)) return load_history(from, 1, step->triples);
+    const Quads first = load_quads((GLOBAL const Quad*)from);
+    const double2 last = ((GLOBAL const double2*)from)[2];
+    const History history = {first.xyz, vector_of(first.w, last.x, last.y), 0, 0};
+    return history;
+}
+
+FUNCTION void store_pair_history(const Stepping* step, GLOBAL double* to, History history) {
+    if (is_in_pairs(step)) {
+        const double2 last = {history.roll.y, history.roll.z};
+        store_quads((GLOBAL Quad*)to, quads_of(history.stretch, history.roll.x), false);
+        ((GLOBAL double2*)to)[2] = last;
+    } else {
+        store_history(to, 1, step->triples, history);
+    }
+}
+
 /// Adds the load of the pair that `at` numbers among all lists, and returns whether it holds.
 FUNCTION bool add_pair(const Stepping* step, Arrays arrays, bool commits, uint i, Grain grain,
                        uint entry, uint at, Load* sum, real* virial) {
     GLOBAL double* kept = arrays.springs + numbers_kept(step) * (wide)at;
     History history = no_history();
-    if (entry & ENTRY_TOUCHES) history = load_history(kept, 1, step->triples);
+    if (entry & ENTRY_TOUCHES) history = load_pair_history(step, kept);
     const Grain other = load_grain(arrays.now, step->pitch, entry / ENTRY_UNIT);
     const ContactLaw law = law_of_pair(step, arrays, i, entry / ENTRY_UNIT);
     const Contact contact = contact_of_pair(step, law, grain, other);
     if (has_feature(step, JKR_LAWS) && !is_held(law, contact, entry & ENTRY_TOUCHES)) return false;
 
     const Load on_grain = load_of(law, contact, respond(law, contact, step->spring_dt, &history));
-    if (commits) store_history(kept, 1, step->triples, history);
+    if (commits) store_pair_history(step, kept, history);
     *sum = both_loads(*sum, on_grain);
     *virial += virial_of(contact, on_grain);
     return true;
