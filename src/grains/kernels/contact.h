@@ -41,8 +41,8 @@ typedef struct {
 } Load;
 
 FUNCTION bool is_granular(ContactLaw law) {
-    return MAY_HAVE(GRANULAR_LAWS) &&
-           (!MAY_HAVE(CLASSIC_LAWS) || law.granular.dashpot != DASHPOT_CLASSIC);
+    if (!MAY_HAVE(GRANULAR_LAWS)) return false;
+    return !MAY_HAVE(CLASSIC_LAWS) || law.granular.dashpot != DASHPOT_CLASSIC;
 }
 
 /// `reach` is the distance at which they touch.
