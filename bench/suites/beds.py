@@ -5,6 +5,7 @@ fluid is drained, and the last run of x by y copies of the tile is timed.
 """
 
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -50,9 +51,10 @@ def prepare(settings: Settings, folder: Path) -> list[str]:
     return ["run", script.name]
 
 
-def read_whorl(result: Mapping[str, Any]) -> Outcome:
+def read_last_run(work: str, result: Mapping[str, Any]) -> Outcome:
+    """`work` is the key of the result that counts the work in a step."""
     last = {name: column[-1] for name, column in result["series"].items()}
-    return Outcome(last["cpu"], last["elapsed"], last["ke"], work_per_step=result["contacts"])
+    return Outcome(last["cpu"], last["elapsed"], last["ke"], work_per_step=result[work])
 
 
 SUITE = Suite(
@@ -68,6 +70,6 @@ SUITE = Suite(
     tolerance=0,
     work_per_step=None,
     prepare=prepare,
-    read_whorl=read_whorl,
+    read_whorl=partial(read_last_run, "contacts"),
     read_peer=None,
 )

@@ -2,16 +2,18 @@
 
 The drum is a region, a mesh of 10,000 well-shaped triangles, or one of as many strips and fans, as
 CAD programs make them. The beads fall from a lattice, and the last run is timed once they flow.
+That takes most of a minute on a GPU; for a CPU, give fewer `beads`.
 """
 
 import math
 import struct
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
-from driver.suite import H200, Case, Outcome, Settings, Suite
+from driver.suite import H200, Case, Settings, Suite
+from suites.beds import read_last_run
 
 SCRIPT = """\
 units si
@@ -85,11 +87,6 @@ def prepare(settings: Settings, folder: Path) -> list[str]:
     return ["run", script.name]
 
 
-def read_whorl(result: Mapping[str, Any]) -> Outcome:
-    last = {name: column[-1] for name, column in result["series"].items()}
-    return Outcome(last["cpu"], last["elapsed"], last["ke"], work_per_step=result["particles"])
-
-
 MILLION = {"beads": "1000000", "settling": "50000", "steps": "2000"}
 
 SUITE = Suite(
@@ -100,12 +97,12 @@ SUITE = Suite(
         Case("strips", MILLION | {"around": "2500", "along": "1", "rings": "1"}),
         Case("fine-mesh", MILLION | {"around": "1000", "along": "401", "rings": "50"}),
     ],
-    # A particle-step moves 600 bytes, with 4.2 contacts of 48 that are read and written.
+    # A particle-step moves 600 bytes, with 3.7 histories of 48 that are read and written.
     floor={H200: 0.14},
     answer="kinetic energy",
     tolerance=0,
     work_per_step=None,
     prepare=prepare,
-    read_whorl=read_whorl,
+    read_whorl=partial(read_last_run, "particles"),
     read_peer=None,
 )

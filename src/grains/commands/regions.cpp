@@ -149,7 +149,7 @@ Action parse_region(Arguments& arguments) {
         // A wall looks its region up when a run begins.
         session.rules_have_changed |= std::ranges::any_of(session.world.fixes, [&](const Fix& fix) {
             const auto* wall = std::get_if<Wall>(&fix.what);
-            return wall && wall->region == name;
+            return wall != nullptr && wall->region == name;
         });
         if (!shaper) {
             named(regions, name, "region");

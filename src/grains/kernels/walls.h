@@ -169,8 +169,7 @@ FUNCTION mask press_on_point(const Stepping* step, Arrays arrays, Meeting meetin
                                  spot_at(meeting, pose, point, grain), n, turn, touched, grain,
                                  &changed, sum);
         *history = either_history(turn, changed, *history);
-        waiting = waiting & !turn;
-        if (LANES == 1) break;
+        waiting = LANES == 1 ? lanes_below(0) : waiting & !turn;
     }
     return holds;
 }
@@ -178,13 +177,14 @@ FUNCTION mask press_on_point(const Stepping* step, Arrays arrays, Meeting meetin
 LARGE_FUNCTION mask meet_shaped_wall(const Stepping* step, Arrays arrays, Meeting meeting,
                                      Grain grain, Load* sum) {
     GLOBAL const WallPlan* plan = &meeting.wall->plan;
-    const real reach = reach_of(meeting, grain);
     WallPoints found;
     found.count = splat(0.0);
     if (MAY_HAVE(REGION_WALLS) && meeting.wall->shape == WALL_REGION) {
-        find_on_region(step, arrays, plan, meeting.acts, grain.centre, reach, &found);
+        find_on_region(step, arrays, plan, meeting.acts, grain.centre, reach_of(meeting, grain),
+                       &found);
     } else if (MAY_HAVE(MESH_WALLS)) {
-        find_on_mesh(step, arrays, plan, meeting.first, meeting.acts, grain.centre, reach, &found);
+        find_on_mesh(step, arrays, plan, meeting.first, meeting.acts, grain.centre,
+                     reach_of(meeting, grain), &found);
     }
     if (!any_lane(found.count > 0)) return lanes_below(0);
     const int points = (int)lane_max(found.count);
@@ -216,6 +216,16 @@ LARGE_FUNCTION mask meet_shaped_wall(const Stepping* step, Arrays arrays, Meetin
     return any_holds;
 }
 
+/// Returns the lanes in which a contact holds.
+FUNCTION mask meet_wall(const Stepping* step, Arrays arrays, Meeting meeting, Vector velocity,
+                        Grain grain, Load* sum) {
+    if (MAY_HAVE(REGION_WALLS | MESH_WALLS) && meeting.wall->shape >= WALL_REGION) {
+        return meet_shaped_wall(step, arrays, meeting, grain, sum);
+    }
+    if (!MAY_HAVE(PLAIN_WALLS)) return lanes_below(0);
+    return meet_plain_wall(step, arrays, meeting, velocity, grain, sum);
+}
+
 FUNCTION void add_wall_load(const Stepping* step, Arrays arrays, GLOBAL const ForceFix* fix, uint i,
                             bool commits, Grain* grain, Load* sum) {
     GLOBAL const WallShape* wall = &fix->wall;
@@ -227,12 +237,7 @@ FUNCTION void add_wall_load(const Stepping* step, Arrays arrays, GLOBAL const Fo
         commits,
         is_in(*grain, fix->group),
         (grain->marks & bit) != 0};
-    mask touches = lanes_below(0);
-    if (MAY_HAVE(REGION_WALLS | MESH_WALLS) && wall->shape >= WALL_REGION) {
-        touches = meet_shaped_wall(step, arrays, meeting, *grain, sum);
-    } else if (MAY_HAVE(PLAIN_WALLS)) {
-        touches = meet_plain_wall(step, arrays, meeting, same_triple(fix->value), *grain, sum);
-    }
+    const mask touches = meet_wall(step, arrays, meeting, same_triple(fix->value), *grain, sum);
     grain->marks = touches ? grain->marks | bit : grain->marks & ~bit;
 }
 

@@ -59,7 +59,7 @@ std::optional<int> Fix::wall_slot() const {
 
 bool Fix::lists_contacts() const {
     const auto* wall = std::get_if<Wall>(&what);
-    return wall && wall->lists_contacts;
+    return wall != nullptr && wall->lists_contacts;
 }
 
 std::uint32_t Fix::wall_bit() const {
