@@ -112,10 +112,12 @@ void Run::check_particles() {
     if (const auto& broken = engine_.breakdown()) {
         throw Error(
             "not_finite",
-            located(where_,
-                    fmt::format("step {}: the motion of particle {} is no longer finite; "
-                                "the time step may be too long, or two centres may coincide",
-                                broken->step, broken->id)));
+            located(
+                where_,
+                fmt::format(
+                    "step {}: the motion of particle {} is no longer finite; "
+                    "the time step may be too long, or a centre may lie on another or on a wall",
+                    broken->step, broken->id)));
     }
     const auto& loss = engine_.loss();
     if (!loss || world_.thermo.on_loss == Thermo::OnLoss::ignore) return;

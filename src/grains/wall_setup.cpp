@@ -112,6 +112,8 @@ private:
             Body& body = rules_.bodies.emplace_back(Body{triangles, largest_radius_ + plan.cling});
             ++plan.parts;
             if (!surface.drives.contains(molecule)) continue;
+            surface.drives[molecule].begin(session_.values_at(session_.world.step));
+            surface.has_moved = true;
             body.pose = pose_for(
                 [&session = session_, drive = surface.drives[molecule]](auto step, auto before) {
                     return movement_of(session, drive, step, before).pose(drive.start);

@@ -165,6 +165,23 @@ def test_the_blade_of_an_intersection_carries_its_own_speed(whorl):
     assert np.array_equal(*ends)
 
 
+@pytest.mark.parametrize(
+    ("height", "joined"),
+    [("0.1 5", "union 2 a b"), ("0.1 5", "intersect 2 a b"), ("-5 0.1", "union 2 a b side out")],
+)
+def test_a_face_that_parts_share_is_one_wall(whorl, height, joined):
+    places = [(0, 0, 0.7), (1, -1, 0.8)]
+    if "union" in joined:
+        places += [(0, 2.2, 0.7), (2.2, 0, 0.7)]
+    scene = ROOM + grains(places, np.zeros((len(places), 3)), spin=0)
+    scene += "fix weight all gravity 20 vector 0 0 -1; "
+    parts = f"region a block -2 9 -2 2 {height}; region b block -2 2 -2 9 {height}; "
+    walls = f"{parts}region r {joined}; fix w all wall/gran/region granular {DRY} region r; "
+    floor = f"fix w all wall/gran granular {DRY} zplane 0.1 NULL; "
+    expected = end_of(whorl, f"{scene}{floor}run 900")
+    assert end_of(whorl, f"{scene}{walls}run 900") == pytest.approx(expected, rel=0, abs=1e-9)
+
+
 def test_a_moving_region_holds_what_is_in_it_now(whorl):
     script = (
         f"{ROOM}create_atoms 1 single 0 3 0; variable angle equal PI*step/20; "

@@ -1,6 +1,7 @@
 """Walls from STL files, against the same walls as regions and against statics."""
 
 import gzip
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -113,6 +114,41 @@ def test_a_new_motion_begins_where_the_last_has_left_the_mesh(whorl):
     turn = "fix_modify w move 1 rotate 0.1 0 0 0 1 1 3; "
     box = mesh(whorl, cuboid(LOW, HIGH)) + turn + "run 700; "
     assert_same(whorl, WITHIN, box, box + turn, steps=700)
+
+
+@pytest.mark.parametrize(
+    "motion",
+    [
+        "wiggle 0.2 0 0.1 0.5",
+        "transrot 0.4 0 0 0 0 0 0 1 0 3",
+        "variable NULL v_sway NULL NULL NULL NULL",
+    ],
+)
+def test_a_motion_goes_on_when_it_is_given_again(whorl, motion):
+    move = f"variable sway equal 0.3*sin(9*time); fix_modify w move 1 {motion}; "
+    box = mesh(whorl, cuboid(LOW, HIGH)) + move
+    first = f"{ROOM}{WITHIN}{box}run 600; "
+    expected = pytest.approx(end_of(whorl, f"{first}write_restart bed; run 400"), rel=0, abs=1e-9)
+    assert end_of(whorl, f"{first}{move}run 400") == expected
+    again = f"read_restart bed; fix move all nve/sphere; {WEIGHT}{box}run 400"
+    assert end_of(whorl, again) == expected
+
+
+def test_molecules_cannot_change_once_one_has_moved(whorl):
+    script = f"{ROOM}{WITHIN}{mesh(whorl, cuboid(LOW, HIGH), more='smaxmol 2')}"
+    script += "fix_modify w move 1 linear 1 0 0; run 9; fix_modify w mol/region 2 room"
+    assert "before the surface has moved" in start(whorl, script, status=2).stderr
+
+
+def test_a_bounce_on_the_facets_of_a_drum_gains_no_energy(whorl):
+    angles = np.linspace(0, 2 * np.pi, 101)
+    rim = 6 * np.column_stack([np.cos(angles), np.sin(angles), np.full_like(angles, -1)])
+    drum = [t for a, b in pairwise(rim) for t in sheet(a, b - a, (0, 0, 12))]
+    outward = directions(60, 3) * (1, 1, 0)
+    outward /= np.linalg.norm(outward, axis=1, keepdims=True)
+    scene = grains(5.4 * outward, 4 * outward, spin=0) + mesh(whorl, drum, "hooke 2000 0 0 0 0 0")
+    speeds = np.linalg.norm(end_of(whorl, f"{ROOM}{scene}run 300")[:, 3:6], axis=1)
+    assert speeds == pytest.approx(4, rel=2e-3)
 
 
 def test_a_grain_lies_still_on_a_turning_table(whorl):

@@ -119,10 +119,11 @@ SurfaceChange parse_mesh_move(Arguments& arguments) {
             check_surface_label(range[0], surface.most_molecule, "molecule", "smaxmol");
         for (int molecule = 1; molecule <= surface.most_molecule; ++molecule) {
             if (std::ranges::none_of(ranges, std::bind_front(is_among, molecule))) continue;
-            const Placement start = placement_of(session, surface.drives[molecule]);
-            Drive& own = surface.drives[molecule] = drive;
-            own.start = start;
-            own.start_time = session.world.time_at(session.world.step);
+            const auto present = surface.drives.find(molecule);
+            const Placement here = present == surface.drives.end()
+                                       ? Placement()
+                                       : placement_of(session, present->second);
+            surface.set_drive(molecule, drive, here, session.world.time_at(session.world.step));
         }
     };
 }

@@ -29,8 +29,11 @@ std::map<std::string, WallLegacy> legacies_of(Session& session) {
         WallLegacy& legacy = legacies[fix.id] = {fix.style};
         if ((fix.wall_bit() & session.world.kept_walls) != 0) legacy.slot = wall->shape.slot;
         if (!wall->surface) continue;
-        for (const auto& [molecule, drive] : wall->surface->drives)
+        for (const auto& [molecule, drive] : wall->surface->drives) {
             legacy.placements[molecule] = placement_of(session, drive);
+            legacy.drives[molecule] = drive;
+            legacy.drives[molecule].start_time -= session.world.time_at(session.world.step);
+        }
     }
     return legacies;
 }

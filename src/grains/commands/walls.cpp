@@ -44,8 +44,10 @@ Wall installed(Wall wall, const std::string& id, World& world) {
         legacy = std::move(left.mapped());
     wall.first_step = world.step;
     wall.shape.plan.number = -1;
-    for (const auto& [molecule, placement] : legacy.placements) {
-        if (wall.surface) wall.surface->drives[molecule].start = placement;
+    if (wall.surface) {
+        for (const auto& [molecule, placement] : legacy.placements)
+            wall.surface->drives[molecule].start = placement;
+        wall.surface->interrupted = std::move(legacy.drives);
     }
     if (wall.triples() == 0) return wall;
     wall.shape.slot = legacy.slot ? *legacy.slot : free_wall_slot(world);

@@ -48,7 +48,7 @@ Territory bounds_of(std::span<const Triangle> triangles, double margin) {
 }
 
 /// As short as the reach, if the cubes and their lists then fit.
-double side_for(const Triangles& triangles, const Territory& bounds, double reach) {
+double side_for(const Triangles& triangles, const Territory& bounds, double reach, double share) {
     double area = 0;
     double rim = 0;
     for (const auto& [corners, type] : triangles) {
@@ -64,7 +64,8 @@ double side_for(const Triangles& triangles, const Territory& bounds, double reac
         const double across = 1 + 2 * reach / side;
         const double listed =
             across * (area / (side * side) + across * (rim / (2 * side) + across * count));
-        return cubes <= most_cubes && listed <= most_listed_triangles;
+        return cubes <= std::max(share * most_cubes, 8.0) &&
+               listed <= std::max(share * most_listed_triangles, 8 * count);
     };
     double side = reach;
     while (!fits(side)) side *= 1.25;
@@ -137,11 +138,12 @@ private:
 
 }  // namespace
 
-MeshGrid::MeshGrid(const Triangles& triangles, double reach) : facets(triangles.size()) {
+MeshGrid::MeshGrid(const Triangles& triangles, double reach, double share)
+    : facets(triangles.size()) {
     reach *= 1.001;  // for rounding
     std::ranges::transform(triangles, facets.begin(), facet_of);
     const Territory bounds = bounds_of(triangles, reach);
-    body.cells_per_length = 1 / side_for(triangles, bounds, reach);
+    body.cells_per_length = 1 / side_for(triangles, bounds, reach, share);
     std::size_t cubes = 1;
     for (int axis = 0; axis < 3; ++axis) {
         body.low[axis] = bounds.low[axis];

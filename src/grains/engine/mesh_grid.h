@@ -19,8 +19,8 @@ struct Triangle {
 using Triangles = std::vector<Triangle>;
 
 struct MeshGrid {
-    /// There is a triangle, and `reach` is above 0.
-    MeshGrid(const Triangles& triangles, double reach);
+    /// There is a triangle, and `reach` is above 0. It may take this `share` of all grids' memory.
+    MeshGrid(const Triangles& triangles, double reach, double share);
 
     MeshBody body{};
     std::vector<Facet> facets;

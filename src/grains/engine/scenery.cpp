@@ -24,8 +24,13 @@ void Scenery::set_bodies(const std::vector<Body>& wanted) {
     std::vector<MeshBody> all_bodies;
     std::vector<Facet> all_facets;
     std::vector<std::uint32_t> all_cells;
+    // Half of the memory is shared equally, and half by the number of triangles.
+    double triangles = 0;
+    for (const Body& body : wanted) triangles += static_cast<double>(body.triangles->size());
     for (const Body& body : wanted) {
-        MeshGrid grid(*body.triangles, body.reach);
+        const double share = 0.5 / static_cast<double>(wanted.size()) +
+                             0.5 * static_cast<double>(body.triangles->size()) / triangles;
+        MeshGrid grid(*body.triangles, body.reach, share);
         grid.body.pose = body.pose;
         grid.body.first_cell = static_cast<unsigned>(all_cells.size());
         grid.body.first_facet = static_cast<unsigned>(all_facets.size());

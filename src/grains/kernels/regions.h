@@ -83,18 +83,25 @@ FUNCTION bits terms_holding(const Stepping* step, Arrays arrays, GLOBAL const Wa
 }
 
 /// Whether the centre is on the region's side, and the point not within another of its parts.
+/// Where parts share a face of the wall, the first that the grain faces has the contact.
 FUNCTION mask is_exposed(const Stepping* step, Arrays arrays, GLOBAL const WallPlan* plan,
-                         GLOBAL const RegionTerm* term, Vector centre, Vector offset) {
-    mask is_so = lanes_below(LANES);
-    if (plan->parts == 1) return is_so;
-    NO_UNROLL for (int n = 0; n < 2; ++n) {
-        const bits held =
-            terms_holding(step, arrays, plan, n == 0 ? centre : minus(centre, offset));
-        const wide needed = n == 0 ? (wide)1 << (plan->parts - 1) : (wide)term->needed;
-        const wide barred = n == 0 ? 0 : term->barred;
-        is_so = is_so & ((held & (needed | barred)) == needed);
+                         int number, Vector centre, Vector offset, mask is_on_face) {
+    if (plan->parts == 1) return lanes_below(LANES);
+    enum { CENTRE, BEFORE, POINT, BEYOND, PLACES };
+    bits held[PLACES];
+    NO_UNROLL for (int n = 0; n < PLACES; ++n) {
+        const double share = n == CENTRE ? 0 : 1 + 1e-6 * (n - POINT);
+        held[n] = terms_holding(step, arrays, plan, plus_times(centre, splat(-share), offset));
     }
-    return is_so;
+    GLOBAL const RegionTerm* term = arrays.terms + plan->first_part + number;
+    const wide whole = (wide)1 << (plan->parts - 1);
+    const wide others = term->needed | term->barred;
+    const bits none = as_bits(splat(0.0));
+    const mask is_boundary = is_on_face & ((held[BEFORE] & ~held[BEYOND] & whole) != 0);
+    const bits sharing = is_boundary ? (held[BEFORE] ^ held[BEYOND]) & others : none;
+    const bits hiding = (held[POINT] ^ (wide)term->needed) & others & ~sharing;
+    const bits preceding = sharing & ~(held[CENTRE] ^ held[BEFORE]) & (((wide)1 << number) - 1);
+    return ((held[CENTRE] & whole) != 0) & ((hiding | preceding) == 0);
 }
 
 FUNCTION void find_on_term(const Stepping* step, Arrays arrays, GLOBAL const WallPlan* plan,
@@ -111,6 +118,7 @@ FUNCTION void find_on_term(const Stepping* step, Arrays arrays, GLOBAL const Wal
     const int faces = FACES_OF(term->form.kind);
     FacePoint nearest = quads_of(no_vector(), splat(0.0));
     real least_squared = reach * reach;
+    mask is_on_edge = lanes_below(0);
     NO_UNROLL for (int face = 0; face <= faces; ++face) {
         // The last turn takes the nearest, for the lanes outside.
         FacePoint point = quads_of(nearest.xyz, term->outer_curve * nearest.w);
@@ -123,6 +131,7 @@ FUNCTION void find_on_term(const Stepping* step, Arrays arrays, GLOBAL const Wal
             const mask is_nearer = squared <= least_squared;
             nearest = quads_of(either(is_nearer, point.xyz, nearest.xyz),
                                is_nearer ? point.w : nearest.w);
+            is_on_edge = (squared == least_squared) | (is_on_edge & !is_nearer);
             least_squared = is_nearer ? squared : least_squared;
             takes = acts & is_inside & (squared < reach * reach);
             point.w *= inner_curve;
@@ -131,7 +140,9 @@ FUNCTION void find_on_term(const Stepping* step, Arrays arrays, GLOBAL const Wal
         const WallPoint one = {
             out_of_frame(pose, point.xyz), point.w, splat((double)(6 * number + face % faces)),
             splat((double)term->pose), splat((double)arrays.choices[plan->first_choice])};
-        add_point(found, takes & is_exposed(step, arrays, plan, term, centre, one.offset), one);
+        takes = takes &
+                is_exposed(step, arrays, plan, number, centre, one.offset, is_inside | !is_on_edge);
+        add_point(found, takes, one);
     }
 }
 

@@ -38,19 +38,17 @@ struct TouchingPair {
     const Touch* touch;
 };
 
-double length_of(const Triple& vector) { return std::sqrt(squared_norm(vector)); }
-
 /// What LAMMPS calls p1, p2 and so on.
 double extra_of(const TouchingPair& pair, std::size_t number, bool is_granular) {
     const Touch& touch = *pair.touch;
     if (number < 3) return touch.shear[number];
-    if (number == 3) return length_of(std::to_array(touch.shear));
+    if (number == 3) return norm(std::to_array(touch.shear));
     if (!is_granular) {
         if (number < 7) return pair.normal_velocity()[number - 4];
         return difference(pair.velocity(), pair.normal_velocity())[number - 7];
     }
     if (number < 7) return touch.rolling[number - 4];
-    if (number == 7) return length_of(std::to_array(touch.rolling));
+    if (number == 7) return norm(std::to_array(touch.rolling));
     return number == 8 ? touch.twisting : touch.offset[number - 9];
 }
 
@@ -72,7 +70,7 @@ constexpr auto pair_properties = std::to_array<PairQuantity>({
 });
 
 constexpr auto pair_forces = std::to_array<PairQuantity>({
-    {"dist", [](const TouchingPair& pair) { return length_of(pair.offset()); }},
+    {"dist", [](const TouchingPair& pair) { return norm(pair.offset()); }},
     {"eng", [](const TouchingPair& /*pair*/) { return 0.0; }},
     {"force", [](const TouchingPair& pair) { return pair.touch->pushing; }},
     {"fx", normal_force<0>},

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 namespace whorl::grains {
 
@@ -54,6 +55,20 @@ Movement RegionMotion::at(const Evaluate& now, const Evaluate& before, double dt
     return movement;
 }
 
+bool Drive::repeats(const Drive& other) const {
+    const auto numbers = [](const Drive& drive) {
+        return std::tie(drive.velocity, drive.amplitude, drive.wiggle_rate, drive.point, drive.axis,
+                        drive.turning_rate);
+    };
+    const auto is_number = [](const Value& value) { return value.variable.empty(); };
+    return numbers(*this) == numbers(other) && std::ranges::all_of(shifts, is_number) &&
+           std::ranges::all_of(other.shifts, is_number);
+}
+
+void Drive::begin(const Evaluate& now) {
+    if (!first_shift) first_shift = Triple{now(shifts[0]), now(shifts[1]), now(shifts[2])};
+}
+
 Movement Drive::at(double time, const Evaluate& now, const Evaluate& before, double dt) const {
     time -= start_time;
     Movement movement{.point = point,
@@ -65,7 +80,7 @@ Movement Drive::at(double time, const Evaluate& now, const Evaluate& before, dou
     add_to(movement.shift, amplitude, std::sin(wiggle_rate * time));
     add_to(movement.velocity, amplitude, wiggle_rate * std::cos(wiggle_rate * time));
     for (int n = 0; n < 3; ++n) {
-        movement.shift[n] += now(shifts[n]);
+        if (first_shift) movement.shift[n] += now(shifts[n]) - (*first_shift)[n];
         movement.velocity[n] +=
             speeds[n].variable.empty() ? (now(shifts[n]) - before(shifts[n])) / dt : now(speeds[n]);
     }

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "grains/kernels/wall_types.h"
@@ -61,7 +62,13 @@ struct Drive {
         archive("start", start)("start_time", start_time)("velocity", velocity);
         archive("amplitude", amplitude)("wiggle_rate", wiggle_rate)("point", point)("axis", axis);
         archive("turning_rate", turning_rate)("shifts", shifts)("speeds", speeds);
+        archive("first_shift", first_shift);
     }
+
+    /// Whether both are given by the same numbers, and by no variable.
+    [[nodiscard]] bool repeats(const Drive& other) const;
+    /// For each run, as the variables need not exist before.
+    void begin(const Evaluate& now);
 
     /// A shift without a speed gets one from the difference to the step `before`.
     [[nodiscard]] Movement at(double time, const Evaluate& now, const Evaluate& before,
@@ -74,6 +81,8 @@ struct Drive {
     Triple point{}, axis{0, 0, 1};
     double turning_rate = 0;
     std::array<Value, 3> shifts{}, speeds{};
+    /// What `shifts` count from. If it is absent, their values when the motion begins.
+    std::optional<Triple> first_shift = Triple{};
 };
 
 }  // namespace whorl::grains

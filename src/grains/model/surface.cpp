@@ -36,8 +36,25 @@ const Surface::Molecules& Surface::molecules(const Reader& read) {
 }
 
 void Surface::relabel(Relabelling more) {
+    if (more.molecule > 0 && has_moved)
+        fault("fix_modify: 'mol/region' must come before the surface has moved");
     relabellings.push_back(std::move(more));
     molecules_.clear();
+}
+
+void Surface::set_drive(int molecule, Drive drive, const Placement& here, double time) {
+    const auto present = drives.find(molecule);
+    if (auto old = interrupted.extract(molecule); old && drive.repeats(old.mapped())) {
+        drive = old.mapped();
+        drive.start_time += time;
+    } else if (present != drives.end() && drive.repeats(present->second)) {
+        return;
+    } else {
+        drive.start = here;
+        drive.start_time = time;
+        if (present != drives.end()) drive.first_shift.reset();
+    }
+    drives[molecule] = std::move(drive);
 }
 
 std::size_t Surface::model_for(int grain_type, int surface_type) const {

@@ -47,13 +47,15 @@ struct Surface {
     void keep(Archive& archive) {
         archive("inputs", inputs)("models", models)("relabellings", relabellings)("drives", drives);
         archive("scale", scale)("shift", shift)("flat", flat)("types", types);
-        archive("most_molecule", most_molecule);
+        archive("most_molecule", most_molecule)("interrupted", interrupted)("has_moved", has_moved);
     }
 
     [[nodiscard]] Triple placed(const Triple& corner) const;
     /// Those that have triangles.
     const Molecules& molecules(const Reader& read);
     void relabel(Relabelling more);
+    /// The same motion goes on in its phase. Another begins `here`, where the molecule is.
+    void set_drive(int molecule, Drive drive, const Placement& here, double time);
     /// Its index. Throws Fault if there is none.
     [[nodiscard]] std::size_t model_for(int grain_type, int surface_type) const;
 
@@ -61,9 +63,12 @@ struct Surface {
     std::vector<Model> models;  ///< the later ones count
     std::vector<Relabelling> relabellings;
     std::map<int, Drive> drives;  ///< by molecule
+    /// Those of a restart file, whose time 0 is when they are given again.
+    std::map<int, Drive> interrupted;
+    bool has_moved = false;
     double scale = 1;
     Triple shift{};
-    double flat = 1;  ///< degrees
+    double flat = 10;  ///< degrees
     int types = 1, most_molecule = 1;
 
 private:

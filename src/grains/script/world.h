@@ -44,11 +44,14 @@ struct RunSpan {
 
 /// What a restart file has for a wall that is made again under its ID.
 struct WallLegacy {
-    void keep(Archive& archive) { archive("style", style)("slot", slot)("placements", placements); }
+    void keep(Archive& archive) {
+        archive("style", style)("slot", slot)("placements", placements)("drives", drives);
+    }
 
     std::string style;
     std::optional<int> slot{};              ///< of its history
     std::map<int, Placement> placements{};  ///< of a mesh's molecules
+    std::map<int, Drive> drives{};          ///< whose time 0 is that of the file
 };
 
 /// All that a script sets up, and that `clear` forgets.
