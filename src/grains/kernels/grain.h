@@ -124,7 +124,12 @@ FUNCTION uint choice_for_pair(const Stepping* step, Arrays arrays, uint i, uint 
 
 FUNCTION ContactLaw law_of_pair(const Stepping* step, Arrays arrays, uint i, uint j) {
     if (has_feature(step, LAWS_BY_TYPE)) return arrays.laws[choice_for_pair(step, arrays, i, j)];
-    return step->law;
+    // NVIDIA's OpenCL would copy a whole argument of 128 bytes or more in a loop, through memory.
+    const ContactLaw* law = &step->law;
+    const ContactLaw copy = {law->normal,     law->damping, law->tangential, law->kn,
+                             law->kt,         law->gamma_n, law->gamma_t,    law->friction,
+                             law->inverse_kt, law->granular};
+    return copy;
 }
 
 FUNCTION void put_lane(GLOBAL double* to, Vector values, int k) {
