@@ -39,8 +39,9 @@ FUNCTION bool is_in_pairs(const Stepping* step) {
     return MAY_HAVE(ROLLING_LAWS) && step->triples == 2;
 }
 
+/// Only a marked entry has one, so the plain step need not ask how long it is.
 FUNCTION History load_pair_history(const Stepping* step, GLOBAL const double* from) {
-    if (!is_in_pairs(step)) return load_history(from, 1, step->triples);
+    if (!is_in_pairs(step)) return load_history(from, 1, numbers_kept(step) / 3);
     const Quads first = load_quads((GLOBAL const Quad*)from);
     const double2 last = ((GLOBAL const double2*)from)[2];
     const History history = {first.xyz, vector_of(first.w, last.x, last.y), 0, 0};
