@@ -1,12 +1,9 @@
 set(kernel_flags -ffp-contract=off -Wno-psabi -fno-math-errno -fno-strict-aliasing)
 set(avx2_flags -mavx2 -mfma -mbmi -mbmi2)
 set(avx512_flags ${avx2_flags} -mavx512f -mavx512dq -mavx512vl -mavx512bw)
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-    # GCC 12 turns a branch on a scalar, around AVX-512 vectors, into a mask that has only its first lane.
-    list(APPEND avx512_flags -fno-tree-loop-if-convert)
-    # Else it copies a struct of many vectors for an inlined call, in halves that stall the loads.
-    list(APPEND avx2_flags --param=sra-max-scalarization-size-Ospeed=4096)
-endif()
+# The flags above also go to the compiler that a run finds, which need not be this one.
+# GCC 12 turns a branch on a scalar, around AVX-512 vectors, into a mask that has only its first lane.
+set(gcc_flags -fno-tree-loop-if-convert)
 
 # Embeds `source` with its includes in place, as whorl::embedded::NAME_source.
 function(embed_expanded target name source with_cpu)
@@ -47,6 +44,11 @@ function(whorl_add_kernels)
     endif()
     if(NOT WHORL_AVX512)
         list(REMOVE_ITEM instruction_sets avx512)
+    endif()
+    if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+        list(APPEND avx512_flags ${gcc_flags})
+        # Else it copies a struct of many vectors for an inlined call, in halves that stall the loads.
+        list(APPEND avx2_flags --param=sra-max-scalarization-size-Ospeed=4096)
     endif()
 
     list(TRANSFORM arg_KERNELS REPLACE ".+" "    device::cpu::entry<::\\0>(\"\\0\"),"

@@ -69,6 +69,17 @@ def test_a_parameter_compiles_nothing_and_an_edit_needs_a_compiler(whorl):
     assert "no-such-compiler" in refusal
 
 
+@pytest.mark.parametrize(("name", "own"), [("g++", ["-fno-tree-loop-if-convert"]), ("clang", [])])
+def test_only_gcc_gets_the_flags_of_gcc(whorl, name, own):
+    compiler = whorl.folder / "compiler"
+    compiler.write_text(f'#!/bin/sh\necho {name} "$@"\n[ "$1" = --version ]\n')
+    compiler.chmod(0o700)
+    env = os.environ | {"WHORL_CACHE_DIR": str(whorl.folder / "cache"), "CXX": str(compiler)}
+    said = whorl("run", EXAMPLES / "heat.toml", "--device", "cpu", env=env, status=1).stderr.split()
+    assert "-ffp-contract=off" in said
+    assert [word for word in said if word.startswith(("-fno-tree", "--param"))] == own
+
+
 def test_outputs_are_what_numpy_makes_of_the_fields(whorl):
     result, fields = solve(whorl, PLUME)
     last = {key: column[-1] for key, column in result["series"].items()}
